@@ -56,6 +56,15 @@ def test_an_export_loads_as_the_same_town(town_command):
     assert "already matches" in town_command("load", "--update", text=exported)
 
 
+def test_a_seed_overrides_the_files(town_command):
+    town_command("load", "--as", "zero", "--seed", "0", text=HAMLET + "seed: 5\n")
+    town_command("load", text=HAMLET + "seed: 5\n")
+    assert dict(Town.objects.values_list("slug", "seed")) == {"zero": 0, "hamlet": 5}
+    for wrong in ("-1", "1.5", str(2**63)):
+        with pytest.raises(CommandError, match="a seed must be a whole number"):
+            town_command("load", "--as", "other", "--seed", wrong, text=HAMLET)
+
+
 def test_an_export_never_overwrites_a_file(town_command, tmp_path):
     town_command("load", text=HAMLET)
     with pytest.raises(CommandError, match="File exists"):

@@ -25,6 +25,12 @@ def slug(given: str) -> str:
         raise ArgumentTypeError(f"a slug {error}") from None
 
 
+def seed(given: str) -> int:
+    if not (given.isascii() and given.isdigit() and len(given) < 20 and int(given) < 2**63):
+        raise ArgumentTypeError(f"a seed must be a whole number from 0 to {2**63 - 1}, not {quote(given)}")
+    return int(given)
+
+
 def find(given: str) -> Town:
     known = {town.slug: town for town in Town.objects.order_by("id")}
     if given not in known:
@@ -33,13 +39,13 @@ def find(given: str) -> Town:
     return known[given]
 
 
-def read(given: str, **overrides: str | None) -> TownFile:
+def read(given: str, **overrides: str | int | None) -> TownFile:
     """A path, the name of a shipped town, or - for standard input."""
     if given == "-":
         file = reading.read_bytes(sys.stdin.buffer.read(decoding.MAX_BYTES + 1), "standard input")
     else:
         file = reading.read(Path(given) if Path(given).is_file() else towns.shipped().get(given, Path(given)))
-    chosen = {key: value for key, value in overrides.items() if value}
+    chosen = {key: value for key, value in overrides.items() if value not in (None, "")}
     return TownFile(file.definition.model_copy(update=chosen), file.source)
 
 
@@ -50,6 +56,7 @@ class Command(BaseCommand):
         actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
         load = actions.add_parser("load", help="create a town from a file, or update one")
         load.add_argument("--as", dest="slug", type=slug, help="use this slug instead of the file's")
+        load.add_argument("--seed", type=seed, metavar="N", help="use this seed instead of the file's")
         load.add_argument("--update", action="store_true", help="apply the differences; minds are kept")
         check = actions.add_parser("check", help="find a file's mistakes without loading it")
         for action in (load, check):
@@ -83,7 +90,7 @@ class Command(BaseCommand):
             self.stderr.write(f"Warning: {file.source.locate(warning).describe(file.source.name)}", self.style.WARNING)
 
     def do_load(self, options: dict[str, Any]) -> None:
-        file = read(options["file"], slug=options["slug"], moderation=options["moderation"])
+        file = read(options["file"], slug=options["slug"], seed=options["seed"], moderation=options["moderation"])
         loaded = townfiles.update(file) if options["update"] else townfiles.create(file)
         self.warn(file, loaded.warnings)
         name, address = file.definition.name, f"/towns/{loaded.town.slug}/"
