@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 from agents import emotions, traits
 from agents.minds import Minds
 from moderation import gate
-from world import clock, senses, things, well
+from world import clock, senses, sightings, well
 from world.conversations import EARSHOT
 from world.models import Event, Resident
 from world.options import SIGHT
@@ -260,20 +260,29 @@ def perceive(minds: Minds) -> None:
     _notice(minds)
 
 
-def _notice(minds: Minds) -> None:
-    """What is not an event: a new object in sight, and being alone too long."""
+def _sighted(minds: Minds, resident: Resident, sighting: sightings.Sighting) -> None:
     scene = minds.scene
-    lying = things.loose(scene)
+    place = scene.places.get(scene.grid.place_at(sighting.tile) or "")
+    # "The", because a curator's name may need "a", "an" or neither: an hourglass, a ukulele, scissors.
+    at_a_place, elsewhere = {
+        "new": (_("I noticed the %(thing)s at %(place)s."), _("I noticed the %(thing)s.")),
+        "moved": (_("Someone has moved the %(thing)s to %(place)s."), _("Someone has moved the %(thing)s.")),
+        "gone": (_("Someone has taken the %(thing)s from %(place)s."), _("Someone has taken the %(thing)s away.")),
+        "lost": (_("I no longer have the %(thing)s that I was carrying."),) * 2,
+    }[sighting.change]
+    text = (at_a_place if place else elsewhere) % {"thing": sighting.name, "place": place and place.name}
+    minds.remember(resident, "saw", f"{text} {sighting.looks}".strip(), 2 if sighting.change == "new" else 3)
+
+
+def _notice(minds: Minds) -> None:
+    """What is not an event: an object that is new, moved or gone, and being alone too long."""
+    scene = minds.scene
     for resident in scene.residents.values():
         if resident.asleep:
             continue
         mind = minds[resident]
-        unseen = [thing for thing in lying if thing.number not in mind.noticed]
-        for thing in senses.in_sight(resident, unseen):
-            mind.noticed = [*(number for number in mind.noticed if number in scene.things), thing.number]
-            place = scene.places.get(scene.grid.place_at(thing.tile) or "")
-            text = _("I noticed a %(thing)s at %(place)s.") if place else _("I noticed a %(thing)s.")
-            text %= {"thing": thing.type.name, "place": place and place.name}
-            minds.remember(resident, "saw", f"{text} {thing.type.senses.get('sight', '')}".strip(), 2)
+        mind.noticed, changes = sightings.look_around(scene, resident, mind.noticed)
+        for sighting in changes:
+            _sighted(minds, resident, sighting)
         if resident.needs["company"] < LONELY and not resident.feeling:
             minds.feel(resident, {"loneliness": 0.35})
