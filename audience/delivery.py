@@ -9,6 +9,7 @@ from agents.cognition.prompts import quoted
 from agents.memory.store import Note
 from agents.minds import Minds
 from agents.models import Decision, Message
+from audience import names
 from audience.models import Reply
 from moderation import gate
 from world import clock
@@ -52,9 +53,12 @@ def _slot(minds: Minds, slots: Sequence[tuple[Reply, Resident, Decision]]) -> No
     slots = [slot for slot in slots if slot[0].utterance_id in texts]
     answered = town.events.filter(seq__in=[reply.post for reply, *_rest in slots if reply.post], type="post")
     posts = dict(answered.values_list("seq", "data__text"))
+    cast = [resident.name for resident in minds.scene.residents.values()]
     notes, messages = [], []
     for reply, resident, decision in slots:
-        name = reply.viewer.name_id if reply.viewer.name_id in texts else None
+        # A chat account cannot be asked for another name, and a resident may have moved in since a viewer chose theirs.
+        called = texts.get(reply.viewer.name_id)
+        name = reply.viewer.name_id if called and not names.namesake(called, cast) else None
         words = {"sender": quoted(texts.get(name or 0) or _("A stranger")), "name": resident.name}
         text = _('%(sender)s, from outside the village, told %(name)s: "%(line)s"')
         text %= words | {"line": quoted(texts[reply.utterance_id])}

@@ -33,6 +33,7 @@ class Viewer(models.Model):
 
 
 PENDING = ("held", "queued")
+KEY_LIMIT = 255
 
 
 class Reply(models.Model):
@@ -68,6 +69,7 @@ class Reply(models.Model):
         null=True, blank=True, help_text="Sequence number of the event that says it was heard."
     )
     external_id = models.CharField(max_length=100, blank=True, help_text='A chat message, as "twitch:ID".')
+    key = models.CharField(max_length=KEY_LIMIT, blank=True, help_text="The sender's Idempotency-Key.")
     created_at = models.DateTimeField(default=timezone.now)
     queued_at = models.DateTimeField(null=True, blank=True)
     heard_at = models.DateTimeField(null=True, blank=True)
@@ -79,6 +81,7 @@ class Reply(models.Model):
                 fields=["viewer", "resident"], condition=models.Q(status__in=PENDING), name="reply_one_pending"
             ),
             models.UniqueConstraint(fields=["external_id"], condition=~models.Q(external_id=""), name="reply_once"),
+            models.UniqueConstraint(fields=["viewer", "key"], condition=~models.Q(key=""), name="reply_key_once"),
         )
         indexes = (
             models.Index(fields=["town", "resident"], condition=models.Q(status__in=PENDING), name="reply_pending"),

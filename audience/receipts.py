@@ -23,6 +23,7 @@ def describe(replies: QuerySet[Reply]) -> list[dict[str, Any]]:
         described.append(
             {
                 "id": reply.pk,
+                "key": reply.key or None,
                 "town": reply.town.slug,
                 "resident": reply.resident.slug,
                 "text": None if status == "retracted" else reply.utterance.text,

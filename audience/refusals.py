@@ -25,3 +25,8 @@ class Barred(Refused):
 class OffAir(Refused):
     def __init__(self) -> None:
         super().__init__("off_air", "The town is off air for the moment.")
+
+
+class KeyReused(Refused):
+    def __init__(self) -> None:
+        super().__init__("key_reused", "You have used this Idempotency-Key for a different message.")

@@ -33,7 +33,14 @@ ONE_PENDING = Query(lambda town: Reply.objects.filter(town=town, status__in=PEND
 
 
 def submit(
-    viewer: Viewer, resident: Resident, raw: str, *, post: int | None = None, address: str = "", external_id: str = ""
+    viewer: Viewer,
+    resident: Resident,
+    raw: str,
+    *,
+    post: int | None = None,
+    address: str = "",
+    external_id: str = "",
+    key: str = "",
 ) -> Reply:
     """Take a reply, or raise Refused. Every refusal that needs no model comes before the gate."""
     town = resident.town
@@ -72,6 +79,7 @@ def submit(
             status=status,
             reason=reason,
             external_id=external_id,
+            key=key,
             queued_at=timezone.now() if status == "queued" else None,
         )
 

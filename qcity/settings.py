@@ -137,6 +137,7 @@ SPECTACULAR_SETTINGS = {
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "OAS_VERSION": "3.1.0",
+    "COMPONENT_SPLIT_PATCH": False,  # A new name is required.
     "ENUM_NAME_OVERRIDES": {"RunStatus": ["waiting", "running", "done", "failed"]},
 }
 
@@ -188,6 +189,7 @@ LOGGING = {
 AUDIENCE_LIMITS = {
     "requests_per_address": env.rate("QCITY_LIMIT_REQUESTS_PER_ADDRESS", "6000/minute"),
     "viewers_per_address": env.rate("QCITY_LIMIT_VIEWERS_PER_ADDRESS", "100/10 minutes;500/day"),
+    "names_per_viewer": env.rate("QCITY_LIMIT_NAMES_PER_VIEWER", "10/hour"),
     "replies_per_viewer": env.rate("QCITY_LIMIT_REPLIES_PER_VIEWER", "20/minute;240/hour"),
     "replies_per_address": env.rate("QCITY_LIMIT_REPLIES_PER_ADDRESS", "90/minute;1200/hour"),
     "reports_per_viewer": env.rate("QCITY_LIMIT_REPORTS_PER_VIEWER", "30/hour"),

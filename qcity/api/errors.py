@@ -11,11 +11,11 @@ from rest_framework import exceptions
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from audience.refusals import Barred, Busy, OffAir, Refused
+from audience.refusals import Barred, Busy, KeyReused, OffAir, Refused
 
 logger = logging.getLogger(__name__)
 
-STATUS = {Busy: 429, Barred: 403, OffAir: 503}
+STATUS = {Busy: 429, Barred: 403, KeyReused: 422, OffAir: 503}
 
 
 def problem(status: int, code: str, detail: str, retry_after: int | None = None) -> Response:

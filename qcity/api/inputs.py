@@ -1,16 +1,34 @@
 """The bodies and query strings that the API takes."""
 
+import re
 from typing import Any
 
-from drf_spectacular.utils import extend_schema_field
+from drf_spectacular.utils import OpenApiParameter, extend_schema_field
 from rest_framework import serializers as fields
+from rest_framework.request import Request
 
+from audience.models import KEY_LIMIT
 from audience.replies import TEXT_LIMIT
 from audience.reports import REASON_LIMIT
 from audience.viewers import NAME_LIMIT
 
 LARGEST = 2**53 - 1
 """What JavaScript can count to exactly."""
+
+KEY_PATTERN = rf"^[ -~]{{1,{KEY_LIMIT}}}$"
+KEY = OpenApiParameter(
+    "Idempotency-Key",
+    location=OpenApiParameter.HEADER,
+    pattern=KEY_PATTERN,
+    description="Sending again with the same key gives the first reply back, instead of making a second.",
+)
+
+
+def idempotency_key(request: Request) -> str:
+    key = request.headers.get(KEY.name, "")
+    if key and not re.fullmatch(KEY_PATTERN, key):
+        raise fields.ValidationError({KEY.name: [f"Use at most {KEY_LIMIT} printable ASCII characters."]})
+    return key
 
 
 def number(description: str, **options: Any) -> fields.IntegerField:

@@ -243,9 +243,14 @@ class Card(BaseModel):
     baselines: dict[str, float] | None = Field(None, description="Only for staff.")
 
 
+class Bar(BaseModel):
+    minutes: int | None = Field(description="What is left of a time-out, rounded up. Null for a ban.")
+
+
 class Viewer(BaseModel):
     name: str | None = Field(description="Null once it has been taken down.")
-    name_status: str = Field(description="Others see the name only while this is `approved`.")
+    name_status: str = Field(description="Others see only an `approved` name. `taken` means that a resident has it.")
+    barred: Bar | None = Field(description="Null while the viewer may write.")
 
 
 class SignedUp(Viewer):
@@ -263,6 +268,7 @@ class Influence(BaseModel):
 
 class Reply(BaseModel):
     id: UUID
+    key: str | None = Field(description="The Idempotency-Key that it was sent with.")
     town: str
     resident: str
     text: str | None

@@ -8,17 +8,15 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from audience import receipts, replies, reports, viewers
-from audience.models import Reply, Viewer
+from audience import receipts, reports, resending, viewers
+from audience.models import Reply
 from qcity.api import access, inputs, shapes
 from qcity.api.base import View, find_resident, find_town, read
 from qcity.api.shapes import answers
 
 HISTORY = 100
 
-
-def profile(viewer: Viewer) -> dict[str, Any]:
-    return {"name": viewer.name.text or None, "name_status": viewer.name.status}
+profile = viewers.profile
 
 
 class ViewerRoute(View):
@@ -38,8 +36,17 @@ class SignUp(View):
 class Me(ViewerRoute):
     @extend_schema(operation_id="me", responses=answers(shapes.Viewer, 401))
     def get(self, request: Request) -> Response:
-        """The viewer that this token belongs to."""
+        """The viewer that this token belongs to, and whether they may write."""
         return Response(profile(access.viewer(request)))
+
+    @extend_schema(
+        operation_id="rename", request=inputs.NewViewer, responses=answers(shapes.Viewer, 400, 401, 403, 415)
+    )
+    def patch(self, request: Request) -> Response:
+        """Take another name. Messages that have been heard keep the one they aired under."""
+        viewer = access.viewer(request)
+        viewers.rename(viewer, read(inputs.NewViewer, request.data)["name"])
+        return Response(profile(viewer))
 
 
 class MyReplies(ViewerRoute):
@@ -54,14 +61,16 @@ class SendReply(ViewerRoute):
     @extend_schema(
         operation_id="send_reply",
         request=inputs.NewReply,
-        responses=answers(shapes.Reply, 400, 401, 403, 404, 415, status=202),
+        parameters=[inputs.KEY],
+        responses=answers(shapes.Reply, 400, 401, 403, 404, 415, 422, status=202),
     )
     def post(self, request: Request, town: str, slug: str) -> Response:
         """Write to a resident, or answer one of their posts."""
         viewer = access.viewer(request)
         resident = find_resident(find_town(town), slug)
-        body = read(inputs.NewReply, request.data)
-        reply = replies.submit(viewer, resident, body["text"], post=body.get("post"), address=access.address(request))
+        body, key = read(inputs.NewReply, request.data), inputs.idempotency_key(request)
+        address = access.address(request)
+        reply = resending.submit(viewer, resident, body["text"], key=key, post=body.get("post"), address=address)
         return Response(receipts.describe(Reply.objects.filter(pk=reply.pk))[0], 202)
 
 

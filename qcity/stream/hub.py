@@ -107,13 +107,17 @@ class Hub:
         finally:
             looked.set()
 
+    async def ask_status(self) -> None:
+        self.room.closed = await source.closed(self.town_id)
+        self.room.status = await source.minds()
+
     async def beat(self) -> None:
         while True:
             await asyncio.sleep(HEARTBEAT)
             await self.relay.announce(len(self.room.watchers))
             with contextlib.suppress(DatabaseError, TimeoutError):
                 async with asyncio.timeout(1):
-                    self.room.status = await source.minds()
+                    await self.ask_status()
             self.room.elsewhere = self.relay.viewers_elsewhere()
             async with self.room.lock:
                 await self.room.offer(self.room.heartbeat())
@@ -137,7 +141,7 @@ async def find(slug: str) -> Hub:
 async def serve(slug: str, ready: asyncio.Future[Hub]) -> None:
     try:
         hub = Hub(await source.find(slug))
-        hub.room.status = await source.minds()
+        await hub.ask_status()
         await hub.look()
         ready.set_result(hub)
         await hub.run()

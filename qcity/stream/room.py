@@ -25,6 +25,7 @@ class Room:
         self.picture: Picture | None = None  # None while off air.
         self.retracted: dict[int, int] = {}
         self.status: dict[str, Any] = {"state": "loading", "detail": "", "progress": None}
+        self.closed = False  # To messages.
         self.elsewhere = 0
         self.seq = 0
 
@@ -44,7 +45,8 @@ class Room:
 
     def heartbeat(self) -> str:
         viewers = len(self.watchers) + self.elsewhere
-        return frames.frame("heartbeat", seq=self.seq, viewers=viewers, minds=self.status, off_air=self.picture is None)
+        town = {"minds": self.status, "off_air": self.picture is None, "closed": self.closed}
+        return frames.frame("heartbeat", seq=self.seq, viewers=viewers, **town)
 
     async def advance(self, events: list[Served], text: str) -> None:
         """Pass on the next events. `text` is their frame."""

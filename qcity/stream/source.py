@@ -9,6 +9,7 @@ from channels.db import database_sync_to_async
 from agents.llm import status
 from audience import broadcast, log
 from audience.log import Served
+from moderation import gate
 from qcity.stream.picture import BACKLOG_EVENTS, RECENT, Picture
 from world.models import Event, Town
 
@@ -72,3 +73,8 @@ def minds() -> dict[str, Any]:
     current = status.current()
     detail = current.detail if current.state == "loading" else ""  # Why a model fails is for staff.
     return {"state": current.state, "detail": detail, "progress": current.progress}
+
+
+@in_thread
+def closed(town_id: int) -> bool:
+    return any(gate.mode(slug) == "closed" for slug in Town.objects.filter(pk=town_id).values_list("slug", flat=True))

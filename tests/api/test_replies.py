@@ -42,7 +42,7 @@ def test_a_reply_waits_in_line_and_comes_back_with_its_receipt(town, ana, minds)
 
 def test_the_token_is_not_stored(ana):
     assert ana.token not in str(list(Viewer.objects.values()))
-    assert ana.read(f"{API}/viewers/me/") == {"name": "Ana", "name_status": "approved"}
+    assert ana.read(f"{API}/viewers/me/") == {"name": "Ana", "name_status": "approved", "barred": None}
 
 
 def test_a_reply_is_read_by_its_sender_and_moderators_only(town, ana):
@@ -162,7 +162,7 @@ def test_a_held_name_is_anonymous_to_everyone_else(town, minds):
     policy.set_mode("", "review", by="test")
     viewer = Visitor().sign_up("Zebedee")
     policy.set_mode("", "automatic", by="test")
-    assert viewer.read(f"{API}/viewers/me/") == {"name": "Zebedee", "name_status": "held"}
+    assert viewer.read(f"{API}/viewers/me/") == {"name": "Zebedee", "name_status": "held", "barred": None}
     sent = viewer.reply()
     step(town, 3)
     assert viewer.follow(sent)["status"] == "heard"

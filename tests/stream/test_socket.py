@@ -139,7 +139,7 @@ def test_a_viewer_ahead_of_this_process_is_not_set_back(town, watch):
     watch().next("snapshot")
     say(town, "Nobody published this.")
     assert watch(f"?after={town.seq}").until(bool) | {"minds": None} == {
-        "type": "heartbeat", "seq": town.seq, "viewers": 2, "minds": None, "off_air": False,
+        "type": "heartbeat", "seq": town.seq, "viewers": 2, "minds": None, "off_air": False, "closed": False,
     }  # fmt: skip
     assert watch(f"?after={town.seq + 1000}").until(bool)["snapshot"]["seq"] == town.seq
 
