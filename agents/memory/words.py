@@ -53,7 +53,7 @@ def stems(text: str, language: str) -> list[str]:
             found += _pairs(word)
         elif language != "en" or word not in STOP_WORDS:
             found.append(_stem(word, language))
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(filter(None, found)))  # Nothing is left of a word that was only accents.
 
 
 def _pairs(word: str) -> list[str]:
