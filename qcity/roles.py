@@ -17,7 +17,7 @@ ROLES = {
     | Q(content_type__app_label="moderation", content_type__model="listedword"),
     "Curator": DASHBOARD
     | Q(content_type__app_label__in=("world", "agents"), codename__startswith="view_")
-    | Q(content_type__app_label="world", codename__in=["change_town", *CURATING]),
+    | Q(content_type__app_label="world", codename__in=["add_town", "change_town", *CURATING]),
 }
 
 

@@ -13,7 +13,7 @@ from agents.llm.seam import ModelError
 from moderation import gate, policy
 from moderation.models import Policy, Utterance
 from qcity.curation import asking, notes
-from world import scene
+from world import population, scene
 from world.models import Town
 from world.towns import differences, founding, reading, rows, writing
 from world.towns.problems import Problem, quote, suggest
@@ -21,6 +21,7 @@ from world.towns.reading import TownFile
 from world.towns.schema import BORN_WITH, Definition
 
 AUTHOR = "staff:file"
+LONGEST_NAME = 80
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,20 @@ class Loaded:
 
 def load_new(path: Path) -> Town:
     return create(reading.read(path)).town
+
+
+def adapted(
+    file: TownFile, *, slug: str | None = None, name: str | None = None, **overrides: str | int | None
+) -> TownFile:
+    """The file with some of its values replaced. A copy under another slug does not take another town's name."""
+    written = file.definition
+    if slug and slug != written.slug and not name:
+        taken = Town.objects.filter(name=written.name).exclude(slug=slug).exists()
+        name = f"{written.name[: LONGEST_NAME - len(slug) - 3]} ({slug})" if taken else None
+    chosen = {
+        key: value for key, value in (overrides | {"slug": slug, "name": name}).items() if value not in (None, "")
+    }
+    return TownFile(written.model_copy(update=chosen), file.source)
 
 
 def create(file: TownFile) -> Loaded:
@@ -51,18 +66,25 @@ def create(file: TownFile) -> Loaded:
     return Loaded(town, [*cast_warnings(wanted), *note_warnings(wanted, verdicts)], [])
 
 
-def update(file: TownFile) -> Loaded:
+def changes(town: Town, wanted: Definition) -> list[str]:
+    """What `update` would do, in words."""
+    present = describe(town)
+    wanted = wanted.model_copy(update={"moderation": wanted.moderation or present.moderation})
+    spilt = population.spill(town, wanted.rules, len(wanted.residents))
+    return differences.between(present, wanted) + [f"spill {spilt} units that the well cannot hold"] * bool(spilt)
+
+
+def update(file: TownFile, *, by: str = AUTHOR) -> Loaded:
     """Make the town of that slug match the file, through one input. Minds are left as they are."""
     wanted = file.definition
     town = Town.objects.filter(slug=wanted.slug).first()
     if town is None:
         cause = f"There is no town {quote(wanted.slug)} to update. Leave out --update to create it."
         raise file.source.error([Problem(("slug",), cause)])
-    present = describe(town)
-    wanted = wanted.model_copy(update={"moderation": wanted.moderation or present.moderation})
+    wanted = wanted.model_copy(update={"moderation": wanted.moderation or policy.uncovered(town.slug)})
     file = TownFile(wanted, file.source)
     warnings = [*cast_warnings(wanted), *mind_warnings(town, wanted)]
-    if not (changes := differences.between(present, wanted)):
+    if not (changed := changes(town, wanted)):
         return Loaded(town, warnings, [])
     known = {note.text: pk for pk, note in notes.standing(town.things.all()).items()}
     with moderated(file):
@@ -73,11 +95,11 @@ def update(file: TownFile) -> Loaded:
             "town": wanted.model_dump(mode="json", exclude_defaults=True, exclude={"objects": {"__all__": {"note"}}}),
             "notes": [known.get(thing.note) for thing in wanted.objects],
         }
-        outcome = asking.ask(town, "redefine", payload, source=AUTHOR)
+        outcome = asking.ask(town, "redefine", payload, source=by)
         if outcome.status == "refused":
             notes.discard(recorded.values())
             raise file.source.error([Problem((), outcome.reason)])
-    return Loaded(town, [*warnings, *note_warnings(wanted, verdicts)], changes)
+    return Loaded(town, [*warnings, *note_warnings(wanted, verdicts)], changed)
 
 
 def describe(town: Town) -> Definition:

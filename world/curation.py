@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import Field, ValidationError
 
-from world import inputs, things, weather
+from world import inputs, things, weather, well
 from world.inputs import Payload, Refused
 from world.models import Thing
 from world.scene import Scene
@@ -32,6 +32,10 @@ class Speed(Part):
 
 class Weather(Part):
     weather: Literal["clear", "cloudy", "rainy", "windy"]
+
+
+class Level(Part):
+    level: int = Field(ge=0)
 
 
 class Settings(Part):
@@ -149,6 +153,13 @@ def set_weather(scene: Scene, asked: Weather) -> None:
     weather.set_to(scene, asked.weather)
 
 
+@curated("well_level", Level)
+def set_well(scene: Scene, asked: Level) -> None:
+    if asked.level > (most := well.capacity(scene.rules, len(scene.residents))):
+        raise Refused(f"The well holds at most {most}. The rule well_capacity_each makes it larger.")
+    scene.town.well_level = asked.level
+
+
 @curated("rules", Settings)
 def set_rules(scene: Scene, asked: Settings) -> None:
     """Change the rules named, and perhaps the town's name."""
@@ -197,6 +208,8 @@ def edit_resident(scene: Scene, resident: ResidentSpec) -> None:
 
 @curated("retire_resident", Named)
 def retire_resident(scene: Scene, asked: Named) -> None:
+    if asked.slug not in scene.residents and (gone := scene.town.residents.filter(slug=asked.slug).first()):
+        raise Refused(f"{gone.name} has already retired.")
     revise(scene, residents=replacing(asked.slug))
 
 

@@ -1,8 +1,14 @@
-"""Residents leaving the town."""
+"""Residents leaving the town, and what a smaller town costs the well."""
 
 from world import conversations, things, well
-from world.models import Resident
+from world.models import Resident, Town
+from world.rules import Rules
 from world.scene import Scene
+
+
+def spill(town: Town, rules: Rules, population: int) -> int:
+    """The whole units of its water that the well could not hold under these rules, for so many residents."""
+    return max(0, int(town.well_level) - well.capacity(rules, population))
 
 
 def retire(scene: Scene, resident: Resident) -> None:

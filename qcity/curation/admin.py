@@ -7,29 +7,29 @@ from django.db.models import Model
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern
+from django.utils.decorators import method_decorator
 from django.utils.http import content_disposition_header
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from qcity import townfiles
 from qcity.curation import desk
 from qcity.curation.object_forms import ObjectForm, ObjectTypeForm
 from qcity.curation.resident_forms import ResidentForm
 from qcity.curation.screens import PartScreen, Screen, desk_url, require, source_of
-from qcity.curation.town_forms import GroundForm, PauseForm, PlaceForm, RulesForm, SpeedForm, WeatherForm
-from world import snapshots, well
+from qcity.curation.sending import once
+from qcity.curation.town_forms import GroundForm, PauseForm, PlaceForm, RulesForm, SpeedForm, WeatherForm, WellForm
+from qcity.curation.uploading import UploadForm
+from world import population, snapshots, well
 from world.inputs import Payload
 from world.models import Place, Resident, Thing, ThingType, Town
 from world.rules import Rules
 
-CONTROLS = {"speed": SpeedForm, "weather": WeatherForm, "paused": PauseForm}
+CONTROLS = {"speed": SpeedForm, "weather": WeatherForm, "paused": PauseForm, "level": WellForm}
 
 
 class TownScreen(Screen):
     list_display = ("name", "slug", "language", "paused", "speed", "weather")
     ordering = ("id",)
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False  # Towns come from files.
 
     def get_urls(self) -> list[URLPattern]:
         return [
@@ -37,10 +37,22 @@ class TownScreen(Screen):
             self.route("rules", self.rules_view),
             self.route("ground", self.ground_view),
             self.route("state", self.state_view),
+            self.route("now", require_safe(self.now_view)),
             self.route("export", self.export_view),
             *super().get_urls(),
         ]
 
+    @method_decorator(once)
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        """Towns come from files."""
+        require(self.has_add_permission(request))
+        sent = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+        form = UploadForm(*sent, initial={"slug": request.GET.get("town")})
+        if (what := form.submit(request.user, source_of(request))) and form.town:
+            return self.applied(request, form.town, what, form.warnings)
+        return self.show(request, "upload", None, "Upload a town file", form=form)
+
+    @method_decorator(once)
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
@@ -54,6 +66,12 @@ class TownScreen(Screen):
                     request, town, "place the {type} at ({x}, {y})".format(**form.cleaned_data), form.warnings
                 )
         return self.show(request, "desk", town, town.name, form=form, **desk.overview(town))
+
+    def now_view(self, request: HttpRequest, object_id: int) -> HttpResponse:
+        """The desk again, for an open page to keep up by. Waiting messages are left for a page that is read."""
+        town = self.find(request, object_id)
+        form = self.bind(request, ObjectForm, town)
+        return self.show(request, "desk", town, town.name, form=form, messages=(), **desk.overview(town))
 
     def control_view(self, request: HttpRequest, object_id: int) -> HttpResponse:
         town = self.find(request, object_id)
@@ -100,9 +118,12 @@ class ResidentScreen(PartScreen):
 
     def consequences(self, row: Resident) -> list[str]:
         staying = list(row.town.residents.filter(retired=False).exclude(pk=row.pk))
+        rules = Rules(**row.town.rules)
+        spilt = population.spill(row.town, rules, len(staying))
         found = [
             f"{row.name} leaves the map and puts down any objects. Every memory stays, theirs and the others'.",
-            f"The well will hold {well.capacity(Rules(**row.town.rules), len(staying))} units.",
+            f"The well will hold {well.capacity(rules, len(staying))} units."
+            + (f" {spilt} of those in it now will be lost." if spilt else ""),
             "You can bring them back later.",
         ]
         workplace = row.town.places.filter(slug=row.workplace).first()
@@ -128,7 +149,7 @@ class ObjectScreen(PartScreen):
         return {"object": row.number}
 
     def consequences(self, row: Thing) -> list[str]:
-        return ["Residents who have seen it will remember it."]
+        return ["Residents who have seen it will notice that it is gone."]
 
 
 SCREENS: dict[type[Model], type[Screen]] = {

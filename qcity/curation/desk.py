@@ -1,10 +1,12 @@
 """What the town's page in the admin shows."""
 
+import json
 from typing import Any
 
 from django.contrib.auth.models import User
 
 from agents import cast
+from qcity import townlist
 from qcity.curation import asking, notes
 from qcity.curation.resident_forms import cast_of
 from world import clock, curation, snapshots, weather
@@ -28,11 +30,12 @@ def overview(town: Town) -> dict[str, Any]:
         "speeds": sorted({*SPEEDS, town.speed}),
         "weathers": weather.KINDS,
         "things": [(thing, names.get(thing.holder), written.get(thing.note or 0)) for thing in things],
-        "residents": town.residents.order_by("retired", "name"),
+        "residents": [(row, json.dumps(row.look)) for row in town.residents.order_by("retired", "name")],
         "concerns": cast.check(cast_of(town)),
         "places": town.places.order_by("kind", "name"),
         "types": town.thing_types.order_by("name"),
         "inputs": recent_inputs(town),
+        "other_towns": townlist.others(town),
     }
 
 
@@ -48,6 +51,8 @@ def recent_inputs(town: Town) -> list[tuple[Input, str, str]]:
 def summary(kind: str, payload: Payload) -> str:
     if kind == "pause":
         return "pause" if payload.get("paused") else "resume"
+    if kind == "well_level":
+        return f"set the well to {payload.get('level')}"
     subjects = [payload[key] for key in ("slug", "type", "object", "weather", "speed") if key in payload]
     if isinstance(payload.get("rules"), dict):
         subjects += payload["rules"]

@@ -52,6 +52,7 @@ class ObjectTypeForm(Petition):
 
 class ObjectForm(Petition):
     map_tool = "tile"
+    together = ("x", "y")
     type = forms.ChoiceField(label="Object")
     x = tile_field("x")
     y = tile_field("y")
@@ -67,10 +68,8 @@ class ObjectForm(Petition):
         self.verdict: Verdict | None = None
         super().__init__(*args, **kwargs)
         choices = self.town.thing_types.order_by("name").values_list("slug", "name")
-        self.fields["type"] = forms.ChoiceField(label="Object", choices=list(choices), disabled=bool(self.row))
-        if self.row:
-            # Compared with what the curator was shown, so that a note's edit does not undo a resident's carrying.
-            self.fields["x"].show_hidden_initial = self.fields["y"].show_hidden_initial = True
+        self.fields["type"] = kind = forms.ChoiceField(label="Object", choices=list(choices), disabled=bool(self.row))
+        kind.widget.attrs["data-live"] = not self.row
 
     def present(self) -> dict[str, Any]:
         self.written = notes.standing([self.row]).get(self.row.note)

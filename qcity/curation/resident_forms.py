@@ -40,6 +40,9 @@ class ResidentForm(Petition):
     )
     voice = forms.CharField(max_length=200, required=False, help_text="How they talk, in a sentence, with no examples.")
     accept = forms.BooleanField(required=False, label="Go ahead despite the cast check")
+    retired = forms.NullBooleanField(widget=forms.HiddenInput)
+    """As it was when the form was opened."""
+    concerns_title = "Cast check"
     groups = (
         Group("", ("name", "slug", "role", "home", "workplace", "model"), narrow=True),
         Group("Persona", ("biography", "voice")),
@@ -50,7 +53,6 @@ class ResidentForm(Petition):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.concerns: list[str] = []
         places = self.town.places.order_by("name")
         self.fields["home"] = forms.ChoiceField(choices=[(p.slug, p.name) for p in places if p.kind == "home"])
         workplaces = [("", "none"), *((place.slug, place.name) for place in places)]
@@ -61,8 +63,8 @@ class ResidentForm(Petition):
         for part in STYLES:
             # The page adds the styles that the art can draw.
             self.fields[part] = style = forms.CharField(max_length=24, required=False)
-            current = self[part].value() or ""
-            style.widget = forms.Select(choices=list({current: current, "": "any"}.items()))
+            known = {word: word for word in (self[part].value(), self[part].initial) if word}
+            style.widget = forms.Select(choices=[*known.items(), ("", "any")])
         self.fields.update({trait: share_field(required=False) for trait in TRAITS})
         if not self.row:
             for name, usual in cast.default_baselines().items():
@@ -77,7 +79,7 @@ class ResidentForm(Petition):
 
     def present(self) -> dict[str, Any]:
         resident = rows.resident_spec(self.row).model_dump()
-        return {**resident, **resident["traits"], **self.row.look}
+        return {**resident, **resident["traits"], **self.row.look, "retired": self.row.retired}
 
     def as_input(self) -> tuple[str, Payload]:
         # A colour picker cannot be empty, so an untouched one must not fix a colour that the art was choosing.
@@ -89,6 +91,12 @@ class ResidentForm(Petition):
         return "return_resident" if self.row.retired else "edit_resident", resident
 
     def clean(self) -> None:
+        if self.row and self.row.retired and self.cleaned_data["retired"] is False:
+            self.data = {**self.data, "retired": True}
+            raise forms.ValidationError(
+                f"Nothing is saved: {self.row} retired while your form was open. "
+                "Bring back returns them, with these changes."
+            )
         if self.errors:
             return
         try:

@@ -1,16 +1,20 @@
 """An admin whose add, change and remove pages submit inputs instead of saving rows."""
 
+import secrets
 from collections.abc import Callable
 from typing import Any, ClassVar
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
+from django.utils.decorators import method_decorator
 
+from qcity import townlist
 from qcity.curation import asking
 from qcity.curation.petition import Petition
+from qcity.curation.sending import Done, once
 from world import snapshots
 from world.inputs import Payload
 from world.models import Town
@@ -22,6 +26,15 @@ def source_of(request: HttpRequest) -> str:
 
 def desk_url(town: Town) -> str:
     return reverse("admin:world_town_change", args=[town.pk])
+
+
+def town_meant(request: HttpRequest) -> Town:
+    """The town in the address, or the one that the list just left was filtered by, or else the first."""
+    filtered = QueryDict(request.GET.get("_changelist_filters")).get("town__id__exact")
+    for town in Town.objects.order_by("id"):
+        if request.GET["town"] == town.slug if "town" in request.GET else filtered in (None, str(town.pk)):
+            return town
+    raise Http404("There is no such town.")
 
 
 def require(allowed: bool) -> None:
@@ -39,7 +52,7 @@ class Screen(admin.ModelAdmin):
 
     def route(self, name: str, view: Callable[..., HttpResponse]) -> URLPattern:
         full_name = f"world_{self.opts.model_name}_{name}"
-        return path(f"<int:object_id>/{name}/", self.admin_site.admin_view(view), name=full_name)
+        return path(f"<int:object_id>/{name}/", self.admin_site.admin_view(once(view)), name=full_name)
 
     def find(self, request: HttpRequest, object_id: object) -> Any:
         require(self.has_view_or_change_permission(request))
@@ -47,18 +60,17 @@ class Screen(admin.ModelAdmin):
             raise Http404(f"There is no such {self.opts.verbose_name}; it may just have been removed.")
         return row
 
-    def show(self, request: HttpRequest, template: str, town: Town, title: str, **context: Any) -> HttpResponse:
+    def show(self, request: HttpRequest, template: str, town: Town | None, title: str, **context: Any) -> HttpResponse:
         shared = {**self.admin_site.each_context(request), "opts": self.opts, "is_nav_sidebar_enabled": False}
+        shared["ticket"] = secrets.token_hex(8)
         return render(request, f"admin/curate/{template}.html", {**shared, "town": town, "title": title, **context})
 
     def bind(self, request: HttpRequest, form: type[Petition], town: Town, row: Any = None) -> Petition:
         return form(request.POST if request.method == "POST" else None, town, row, source=source_of(request))
 
     def applied(self, request: HttpRequest, town: Town, what: str, warnings: list[str]) -> HttpResponse:
-        messages.success(request, f"Applied: {what}.")
-        for warning in warnings:
-            messages.warning(request, warning)
-        return redirect(desk_url(town))
+        told = [(messages.SUCCESS, f"Applied: {what}."), *((messages.WARNING, warning) for warning in warnings)]
+        return Done(desk_url(town), told)
 
     def petition(self, request: HttpRequest, form: Petition, title: str, **context: Any) -> HttpResponse:
         may_submit = self.has_change_permission(request) if form.row else self.has_add_permission(request)
@@ -88,16 +100,15 @@ class PartScreen(Screen):
     def get_urls(self) -> list[URLPattern]:
         return [self.route("remove", self.remove_view), *super().get_urls()]
 
+    @method_decorator(once)
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         require(self.has_add_permission(request))
-        towns = list(Town.objects.order_by("id"))
-        chosen = [town for town in towns if request.GET.get("town") in (None, town.slug)]
-        if not chosen:
-            raise Http404("There is no such town.")
-        form = self.bind(request, self.petition_form, chosen[0])
-        others = [town for town in towns if town != chosen[0]]
-        return self.petition(request, form, f"Add {self.opts.verbose_name} to {chosen[0]}", other_towns=others)
+        town = town_meant(request)
+        form = self.bind(request, self.petition_form, town)
+        title = f"Add {self.opts.verbose_name} to {town}"
+        return self.petition(request, form, title, other_towns=townlist.others(town))
 
+    @method_decorator(once)
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
     ) -> HttpResponse:
@@ -105,12 +116,15 @@ class PartScreen(Screen):
         form = self.bind(request, self.petition_form, row.town, row)
         if getattr(row, "retired", False):
             return self.petition(request, form, f"Bring back {row}", submit="Bring back")
-        remove_url = reverse(f"admin:world_{self.opts.model_name}_remove", args=[row.pk])
+        remove_url = reverse(f"admin:world_{self.opts.model_name}_remove", args=[row.pk]) + f"?town={row.town.slug}"
         return self.petition(request, form, f"Change {row}", remove_url=remove_url, remove_verb=self.removal_verb)
 
     def remove_view(self, request: HttpRequest, object_id: int) -> HttpResponse:
-        row = self.find(request, object_id)
         require(self.has_change_permission(request))
+        if request.method == "POST" and not self.get_object(request, str(object_id)):
+            messages.warning(request, f"That {self.opts.verbose_name} had already been removed.")
+            return redirect(desk_url(town_meant(request)))
+        row = self.find(request, object_id)
         title, refusal = f"{self.removal_verb} {row}", ""
         if request.method == "POST":
             outcome = asking.ask(row.town, self.removal_kind, self.removal(row), source=source_of(request))

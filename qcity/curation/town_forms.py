@@ -5,13 +5,16 @@ from typing import Any, get_args
 from django import forms
 from pydantic.fields import FieldInfo
 
+from qcity.curation import merging
 from qcity.curation.petition import Group, Petition, slug_field, tile_field
-from world import curation, weather
+from world import curation, population, weather
 from world.inputs import Payload
 from world.models import Place
 from world.rules import Rules
 from world.towns import layout
 from world.towns.values import MAX_SIDE
+
+LONGEST_MAP = (MAX_SIDE + 2) * MAX_SIDE
 
 
 class PauseForm(Petition):
@@ -35,6 +38,13 @@ class WeatherForm(Petition):
         return "weather", self.cleaned_data
 
 
+class WellForm(Petition):
+    level = forms.IntegerField(min_value=0)
+
+    def as_input(self) -> tuple[str, Payload]:
+        return "well_level", self.cleaned_data
+
+
 def rule_field(rule: FieldInfo) -> forms.Field:
     if rule.annotation is bool:
         return forms.BooleanField(required=False, help_text=rule.description or "")
@@ -49,6 +59,8 @@ def rule_field(rule: FieldInfo) -> forms.Field:
 
 class RulesForm(Petition):
     name = forms.CharField(max_length=80, label="The town's name")
+    accept = forms.BooleanField(required=False, label="Spill it")
+    concerns_title = "The well would overflow"
     groups = (
         Group("", ("name",)),
         Group("Switches", tuple(n for n, rule in Rules.model_fields.items() if rule.annotation is bool), narrow=True),
@@ -63,8 +75,18 @@ class RulesForm(Petition):
         return {"name": self.town.name, **dict(Rules(**self.town.rules))}
 
     def as_input(self) -> tuple[str, Payload]:
-        changed = {name: self.cleaned_data[name] for name in self.changed_data if name != "name"}
+        changed = {name: self.cleaned_data[name] for name in self.changed_data if name in Rules.model_fields}
         return "rules", {"name": self.cleaned_data["name"], "rules": changed}
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        rules = Rules(well_capacity_each=self.cleaned_data["well_capacity_each"])
+        if spilt := population.spill(self.town, rules, self.town.residents.filter(retired=False).count()):
+            level = int(self.town.well_level)
+            self.concerns = [f"It has {level} and could hold only {level - spilt}, so {spilt} would be lost for good."]
+            if not self.cleaned_data["accept"]:
+                raise forms.ValidationError("Nothing is saved yet: the well would overflow. See the end of the form.")
 
 
 class GroundForm(Petition):
@@ -72,7 +94,7 @@ class GroundForm(Petition):
     brushes = layout.MARKS
     map = forms.CharField(
         label="The map as text",
-        max_length=(MAX_SIDE + 2) * MAX_SIDE,
+        max_length=LONGEST_MAP,
         widget=forms.Textarea({"rows": 16, "wrap": "off", "spellcheck": "false"}),
         help_text="One character a tile. Add rows and columns here to make the town larger.",
     )
@@ -80,12 +102,22 @@ class GroundForm(Petition):
     def present(self) -> dict[str, Any]:
         return {"map": "\n".join(self.town.map)}
 
+    def merge(self, shown: tuple[str, ...], sent: tuple[str, ...], now: tuple[str, ...]) -> merging.Merged:
+        if shown == now or max(len(shown[0]), len(sent[0])) > LONGEST_MAP:
+            return super().merge(shown, sent, now)
+        text, clash = merging.merge_tiles(shown[0], sent[0], now[0])
+        return merging.Merged((text,), clash)
+
+    def explain_clash(self, now: tuple[Any, ...]) -> str:
+        return "Some tiles that you painted were changed while your form was open. Apply again to paint over them."
+
     def as_input(self) -> tuple[str, Payload]:
         return "map", {"map": self.cleaned_data["map"].split()}
 
 
 class PlaceForm(Petition):
     map_tool = "plot"
+    together = ("x", "y", "w", "h", "door_x", "door_y")
     name = forms.CharField(max_length=60, help_text='As residents say it: "the cafe".')
     slug = slug_field()
     kind = forms.ChoiceField(choices=[(kind, kind) for kind in Place.KINDS])

@@ -6,11 +6,10 @@ import { field } from "./tools.js";
 
 const PARTS = ["skin", "hair", "shirt", "trousers", "hair_style", "accessory"];
 
-/** @param {import("../town/types.js").Snapshot} snapshot */
-export function fillSprites({ residents }) {
-  for (const slot of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".sprite"))) {
-    const resident = residents.find(({ slug }) => slug === slot.dataset.resident);
-    if (resident) slot.append(portrait(resident.look, resident.slug));
+/** @param {ParentNode} part */
+export function fillSprites(part) {
+  for (const slot of /** @type {NodeListOf<HTMLElement>} */ (part.querySelectorAll(".sprite"))) {
+    if (slot.dataset.look) slot.append(portrait(JSON.parse(slot.dataset.look), slot.dataset.resident));
     if (!slot.dataset.type) continue;
     // The art keeps one canvas for each type, and a canvas can be in only one place.
     const picture = thing(slot.dataset.type), copy = /** @type {HTMLCanvasElement} */ (picture.cloneNode());
@@ -23,7 +22,7 @@ export function fillSprites({ residents }) {
 export function mirror(form) {
   for (const [name, words] of Object.entries({ hair_style: HAIR_STYLES, accessory: ACCESSORIES })) {
     const select = field(form, name);
-    select.append(...words.filter((word) => word !== select.value).map((word) => new Option(word.replace("_", " "), word)));
+    select.append(...words.filter((word) => !select.querySelector(`[value="${word}"]`)).map((word) => new Option(word.replace("_", " "), word)));
   }
   const frame = Object.assign(document.createElement("div"), { className: "likeness" });
   field(form, "skin").parentElement?.before(frame);

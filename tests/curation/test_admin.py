@@ -1,10 +1,10 @@
 import pytest
 from django.contrib import admin
 from django.contrib.auth.models import Permission, User
-from django.urls import reverse
 
 from agents.models import Decision, Memory, Mind, Relationship
 from moderation.models import ListedWord, Utterance
+from tests.curation.forms import of, submit, url
 from tests.curation.hamlet import found
 from tests.towns import step
 from world.models import Event, Input, Place, Resident, Thing, ThingType
@@ -15,22 +15,6 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture
 def hamlet():
     return found()
-
-
-def url(model, view, *args):
-    return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{view}", args=args)
-
-
-def of(row, view="change"):
-    return url(row, view, row.pk)
-
-
-def submit(client, address, **changes):
-    """Open a form, change some fields, and post it as a browser would."""
-    form = client.get(address).context["form"]
-    shown = {field.name: field.value() for field in form}
-    data = shown | {f"initial-{name}": value for name, value in shown.items()} | changes
-    return client.post(address, {k: v for k, v in data.items() if v is not None and v is not False}, follow=True)
 
 
 def test_not_even_a_superuser_can_write_a_mind_or_the_log(hamlet, admin_client):

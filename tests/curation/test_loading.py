@@ -49,7 +49,11 @@ def test_an_export_loads_as_the_same_town(town_command):
     town_command("load", text=edited("x: 3, y: 5", "holder: zoe"))
     exported = town_command("export", "hamlet")
     town_command("load", "--as", "Second", text=exported)
-    assert town_command("export", "second") == exported.replace("slug: hamlet", "slug: second")
+    assert town_command("export", "second") == edited(
+        "slug: hamlet", "slug: second", "name: Café Hamlet", "name: Café Hamlet (second)", text=exported
+    )
+    assert "already matches" in town_command("load", "--update", "--as", "second", text=exported)
+    assert "change the name" in town_command("load", "--update", "--as", "second", "--name", "Two", text=exported)
     assert read(exported).definition == read(edited("x: 3, y: 5", "holder: zoe")).definition
     assert "# Simulated seconds in a tick." in exported
     assert [line.split()[0] for line in town_command("list").splitlines()] == ["hamlet", "second"]

@@ -71,6 +71,7 @@ RULES = {
     "admin/(?P<url>.*)$": (NOBODY, NOBODY),
     "admin/auth/user/<id>/password/": (NOBODY, NOBODY),
     "admin/world/town/<int:object_id>/control/": (NOBODY, CURATOR),
+    "admin/world/town/<int:object_id>/now/": (CURATOR, NOBODY),
     **{
         f"admin/world/town/<int:object_id>/{name}/": (CURATOR, CURATOR)
         for name in ("rules", "ground", "state", "export")
@@ -83,7 +84,7 @@ RULES = {
 MINDS = ("mind", "relationship", "memory", "decision", "experience", "night", "adapter")
 ADMIN = {
     # model: (who may view, add, change, delete)
-    "world/town": (CURATOR, NOBODY, CURATOR, NOBODY),
+    "world/town": (CURATOR, CURATOR, CURATOR, NOBODY),
     **{f"world/{name}": (CURATOR, CURATOR, CURATOR, NOBODY) for name in ("place", "resident", "thingtype", "thing")},
     **{f"world/{name}": (CURATOR, NOBODY, NOBODY, NOBODY) for name in ("event", "input")},
     **{f"agents/{name}": (CURATOR, NOBODY, NOBODY, NOBODY) for name in MINDS},

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
+from pydantic import TypeAdapter
 
 from moderation import policy
 from qcity import townfiles
@@ -16,6 +17,7 @@ from world.models import Town
 from world.towns import decoding, reading, values
 from world.towns.problems import Problem, TownFileError, quote, suggest
 from world.towns.reading import TownFile
+from world.towns.schema import TownName
 
 
 def slug(given: str) -> str:
@@ -23,6 +25,13 @@ def slug(given: str) -> str:
         return str(values.as_slug(given))
     except ValueError as error:
         raise ArgumentTypeError(f"a slug {error}") from None
+
+
+def town_name(given: str) -> str:
+    try:
+        return TypeAdapter(TownName).validate_python(given)
+    except ValueError:
+        raise ArgumentTypeError(f"a name must be 1 to {townfiles.LONGEST_NAME} characters of plain text") from None
 
 
 def seed(given: str) -> int:
@@ -39,14 +48,13 @@ def find(given: str) -> Town:
     return known[given]
 
 
-def read(given: str, **overrides: str | int | None) -> TownFile:
+def read(given: str, **overrides: Any) -> TownFile:
     """A path, the name of a shipped town, or - for standard input."""
     if given == "-":
         file = reading.read_bytes(sys.stdin.buffer.read(decoding.MAX_BYTES + 1), "standard input")
     else:
         file = reading.read(Path(given) if Path(given).is_file() else towns.shipped().get(given, Path(given)))
-    chosen = {key: value for key, value in overrides.items() if value not in (None, "")}
-    return TownFile(file.definition.model_copy(update=chosen), file.source)
+    return townfiles.adapted(file, **overrides)
 
 
 class Command(BaseCommand):
@@ -56,6 +64,7 @@ class Command(BaseCommand):
         actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
         load = actions.add_parser("load", help="create a town from a file, or update one")
         load.add_argument("--as", dest="slug", type=slug, help="use this slug instead of the file's")
+        load.add_argument("--name", type=town_name, help="use this name instead of the file's")
         load.add_argument("--seed", type=seed, metavar="N", help="use this seed instead of the file's")
         load.add_argument("--update", action="store_true", help="apply the differences; minds are kept")
         check = actions.add_parser("check", help="find a file's mistakes without loading it")
@@ -90,7 +99,7 @@ class Command(BaseCommand):
             self.stderr.write(f"Warning: {file.source.locate(warning).describe(file.source.name)}", self.style.WARNING)
 
     def do_load(self, options: dict[str, Any]) -> None:
-        file = read(options["file"], slug=options["slug"], seed=options["seed"], moderation=options["moderation"])
+        file = read(options["file"], **{key: options[key] for key in ("slug", "name", "seed", "moderation")})
         loaded = townfiles.update(file) if options["update"] else townfiles.create(file)
         self.warn(file, loaded.warnings)
         name, address = file.definition.name, f"/towns/{loaded.town.slug}/"
