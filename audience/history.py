@@ -48,13 +48,17 @@ def stats(town: Town, air: Air) -> dict[str, Any]:
     snapshot = broadcast.snapshot(town, air)
     residents = snapshot["residents"]
     present = [resident["slug"] for resident in residents]
+    former = town.residents.filter(retired=True).exclude(slug__in=present).order_by("slug")
     ties = Relationship.objects.filter(
         mind__resident__town=town, mind__resident__slug__in=present, other__slug__in=present
     ).order_by("mind__resident__slug", "other__slug")
     return {
         "well": [*well_levels(town, air), {"time": snapshot["time"], "level": snapshot["well"]["level"]}],
         "capacity": snapshot["well"]["capacity"],
-        "drawn": [{"slug": each["slug"], "name": each["name"], "total": each["drawn"]} for each in residents],
+        "drawn": [
+            *({"slug": each["slug"], "name": each["name"], "total": each["drawn"]} for each in residents),
+            *({"slug": each.slug, "name": each.name, "total": each.drawn, "retired": True} for each in former),
+        ],
         "relationships": [
             {"from": source, "to": target, "regard": round(regard, 1), "talks": talks}
             for source, target, regard, talks in ties.values_list(

@@ -135,6 +135,7 @@ class Drawn(BaseModel):
     slug: str
     name: str
     total: int
+    retired: bool = False
 
 
 class Tie(BaseModel):

@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 from django.views.decorators.gzip import gzip_page
 
-from qcity.api import errors, lab, schema, watching, writing
+from qcity.api import downloads, errors, lab, schema, watching, writing
 
 TOWN = "towns/<str:town>/"
 
@@ -13,6 +13,7 @@ urlpatterns = [
     path(f"{TOWN}timeline/", watching.Timeline.as_view()),
     path(f"{TOWN}seek/", watching.Seek.as_view()),
     path(f"{TOWN}stats/", gzip_page(watching.Stats.as_view())),
+    path(f"{TOWN}stats/<str:table>.csv", gzip_page(downloads.StatsTable.as_view()), name="stats_table"),
     path(f"{TOWN}days/<int:day>/", watching.Day.as_view()),
     path(f"{TOWN}previously/", watching.Previously.as_view()),
     path(f"{TOWN}residents/<str:slug>/", watching.ResidentCard.as_view()),

@@ -20,6 +20,9 @@ function suggestSlug(form) {
 const form = /** @type {HTMLFormElement | null} */ (document.getElementById("petition"));
 const figure = /** @type {HTMLElement | null} */ (document.querySelector(".map"));
 
+// When the next page arrives between two clicks, the second would press whatever is now there: Resume, after Pause.
+addEventListener("click", (event) => event.detail > 1 && /** @type {Element} */ (event.target).closest("button[form]") && event.preventDefault());
+
 if (form && field(form, "slug")) suggestSlug(form);
 if (form && field(form, "skin")) mirror(form);
 if (figure) {

@@ -40,6 +40,7 @@ PUBLIC = [
     ),
     *("api/v1/schema/", "api/v1/towns/", TOWN, f"{TOWN}residents/<str:slug>/", f"{TOWN}days/<int:day>/"),
     *(f"{TOWN}{name}/" for name in ("events", "timeline", "seek", "stats", "previously")),
+    f"{TOWN}stats/<str:table>.csv",
 ]
 RULES = {
     # route: (who may GET, who may POST). The viewer is not the sender of the held reply.
@@ -121,7 +122,7 @@ def address(route, reply, aired):
     if "^" in route or "(?P" in route:
         return "/admin/moderation/" if "APPS" in route else "/" + re.split(r"[\^(]", route)[0] + "nowhere/"
     values = {"<str:town>": "qcity", "<slug:slug>": "qcity", "<str:slug>": "mina", "<int:day>": 1}
-    values["<str:name>"] = "report.html"
+    values |= {"<str:name>": "report.html", "<str:table>": "drawn"}
     values |= {"<uuid:id>": reply.pk, "<int:id>": aired.pk, "<path:content_type_id>": 0, "<path:object_id>": 0}
     if (model := "/".join(route.split("/")[1:3])) in ADMIN:
         row = apps.get_model(*model.split("/")).objects.earliest("pk")

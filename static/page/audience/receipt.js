@@ -6,6 +6,7 @@ import { _, percent, speaks } from "../i18n.js";
 import { icon } from "../icons.js";
 import { verdict } from "../story/lines.js";
 import { words } from "../story/quotes.js";
+import { person } from "../people.js";
 import { isNight, nameOf } from "../story/vocabulary.js";
 
 /** @param {import("../types.js").Reply} reply */
@@ -50,7 +51,7 @@ function outcome(town, { influence, answer, resident, seq }) {
 /** @param {import("../types.js").Snapshot} town @param {import("../types.js").Reply} reply */
 export function receipt(town, reply) {
   const { status, influence, reason } = reply;
-  const resident = town.residents.find(({ slug }) => slug === reply.resident);
+  const resident = person(town, reply.resident);
   return el(
     influence?.changed && status === "heard" ? "article.receipt.changed" : "article.receipt",
     { "data-status": status },

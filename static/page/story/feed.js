@@ -4,6 +4,7 @@ import { byId, el, fill } from "../dom.js";
 import { face } from "../face.js";
 import { _ } from "../i18n.js";
 import { icon } from "../icons.js";
+import { person } from "../people.js";
 import { headline } from "./headlines.js";
 import { lineOf, sender, speaker } from "./lines.js";
 import { restingOn, words } from "./quotes.js";
@@ -29,8 +30,9 @@ export function startFeed(broadcast, composer) {
     const name = speaker(town, line);
     const answer = { type: "button", "aria-label": _("Reply to %(name)s's post", { name }), click: () => composer.answer(line) };
     const text = el("p", {}, words(line.said.text, town.language));
-    const body = el("div", {}, heading(el("bdi", {}, name), line.time, line.said), text, el("button.link", answer, _("Reply")));
-    return restingOn(el("li.post", {}, face(broadcast.resident(line.resident)), body), line.said);
+    const here = (broadcast.live ?? town).residents.some(({ slug }) => slug === line.resident);
+    const body = el("div", {}, heading(el("bdi", {}, name), line.time, line.said), text, here && el("button.link", answer, _("Reply")));
+    return restingOn(el("li.post", {}, face(person(town, line.resident)), body), line.said);
   }
 
   /** @param {import("../types.js").Snapshot} town @param {import("./lines.js").Line} line */

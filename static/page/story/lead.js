@@ -3,6 +3,7 @@ import { byId, el, fill } from "../dom.js";
 import { face } from "../face.js";
 import { _ } from "../i18n.js";
 import { icon } from "../icons.js";
+import { person } from "../people.js";
 import { lineOf, manner, sender, speaker, stillStanding, verdict } from "./lines.js";
 import { Pacer, readingTime } from "./pacer.js";
 import { words } from "./quotes.js";
@@ -95,7 +96,7 @@ export class Lead {
     if (line?.kind === "narration") {
       fill(this.#caption, el("div.narration", {}, el("b.kicker", {}, _("Narrator")), words(line.said.text, town.language)));
     } else if (line?.kind === "previously") {
-      const memory = el("div", {}, face(this.broadcast.resident(line.data.resident)), words(line.said.text, town.language));
+      const memory = el("div", {}, face(person(town, line.data.resident)), words(line.said.text, town.language));
       fill(this.#caption, el("div.flashback", {}, el("b.kicker", {}, _("Previously in %(name)s", town), el("bdi", {}, line.data.name)), memory));
     } else if (line?.kind === "heard") {
       const { changed, chosen, by } = line.data;
@@ -121,7 +122,7 @@ export class Lead {
     this.#bubble.dataset.kind = line.kind;
     this.#bubble.dataset.tone = line.data.tone ?? "";
     const heading = el("p.who", {}, el("bdi", {}, speaker(town, line)), el("span", {}, manner(town, line)));
-    fill(this.#bubble, face(this.broadcast.resident(line.resident)), el("div", {}, heading, words(line.said.text, town.language)));
+    fill(this.#bubble, face(person(town, line.resident)), el("div", {}, heading, words(line.said.text, town.language)));
     this.#measure();
   }
 

@@ -3,6 +3,7 @@ import { el } from "../dom.js";
 import { face } from "../face.js";
 import { _ } from "../i18n.js";
 import { icon } from "../icons.js";
+import { person } from "../people.js";
 import { words } from "./quotes.js";
 import { moment } from "./vocabulary.js";
 
@@ -19,6 +20,5 @@ export function momentItem(town, { resident, name, time, text, seq }) {
   const href = seq && linkTo({ seq: Math.max(1, seq - RUN_UP), follow: resident });
   const replay = href && el("a.replay", { href, "aria-label": _("Replay %(when)s", { when }) }, icon("play"), when);
   const byline = el("p.byline", {}, el("bdi", {}, name), replay || el("time", {}, when));
-  const who = town.residents.find(({ slug }) => slug === resident);
-  return el("li.moment", {}, face(who), el("div", {}, byline, el("p", {}, words(text, town.language))));
+  return el("li.moment", {}, face(person(town, resident)), el("div", {}, byline, el("p", {}, words(text, town.language))));
 }

@@ -1,5 +1,6 @@
 // The town's fixed terms, in the viewer's language.
 import { _, speaks } from "../i18n.js";
+import { person } from "../people.js";
 
 /** @typedef {import("../types.js").Snapshot} Snapshot */
 
@@ -40,8 +41,8 @@ export const dayName = (day) => _("Day %(day)s", { day });
 /** "Day 2, 07:05". @param {number} time */
 export const moment = (time) => `${dayName(dayOf(time))}, ${clock(time)}`;
 
-/** A resident who has left is known by their slug. @param {Snapshot | null} town @param {string} slug */
-export const nameOf = (town, slug) => town?.residents.find((resident) => resident.slug === slug)?.name ?? slug;
+/** @param {Snapshot | null} town @param {string} slug */
+export const nameOf = (town, slug) => person(town, slug)?.name ?? slug;
 
 /** The town's own name for a place, or its kind where the viewer reads another language. @param {Snapshot} town @param {string | null} slug */
 export function placeName(town, slug) {
