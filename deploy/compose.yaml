@@ -59,4 +59,8 @@ services:
     ulimits: {nofile: 131072}
     restart: unless-stopped
 
+# On a network without IPv6, Docker relays IPv6 viewers from its own address, and they would share one set of limits.
+networks:
+  default: {enable_ipv6: true}
+
 volumes: {home: {}, cache: {}, postgres: {}, certificates: {}}

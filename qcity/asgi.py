@@ -14,7 +14,7 @@ from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.conf import settings  # noqa: E402
 from django.core.asgi import get_asgi_application  # noqa: E402
 
-from qcity import assets, garbage  # noqa: E402
+from qcity import assets, garbage, overload  # noqa: E402
 from qcity.launcher import vitals  # noqa: E402
 from qcity.stream.routing import websocket_urlpatterns  # noqa: E402
 
@@ -26,4 +26,5 @@ if settings.QCITY_SERVING:
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
-application = ProtocolTypeRouter({"http": get_asgi_application(), "websocket": URLRouter(websocket_urlpatterns)})
+pages = overload.Shedding(get_asgi_application())
+application = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(websocket_urlpatterns)})

@@ -5,9 +5,11 @@ import sys
 from importlib import import_module, metadata
 
 from qcity.launcher import LaunchError
+from qcity.launcher.imports import ignore_working_folder
 
 
 def main() -> None:
+    ignore_working_folder()
     try:
         _run(sys.argv)
     except LaunchError as error:

@@ -46,10 +46,11 @@ INSTALLED_APPS = [
 DATABASES = {"default": env.database() or Postgres(_home).django_settings()}
 DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
 DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 10)
+QCITY_POOL_SIZE = 16
 if env.text("QCITY_PART"):
     # Without a pool a crowd of requests exhausts PostgreSQL's connections, and a worker reconnects for every task.
-    _pool = {"min_size": 1, "max_size": 16, "timeout": 10, "reconnect_timeout": 8, "connection_class": Pooled}
-    DATABASES["default"]["OPTIONS"]["pool"] = _pool
+    _pool = {"min_size": 1, "max_size": QCITY_POOL_SIZE, "timeout": 10, "reconnect_timeout": 8}
+    DATABASES["default"]["OPTIONS"]["pool"] = _pool | {"connection_class": Pooled}
     # A worker that froze or was cut off in mid-tick must not keep the town's lock.
     DATABASES["default"]["OPTIONS"].setdefault("options", "-c idle_in_transaction_session_timeout=20s")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
@@ -95,6 +96,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "qcity.overload.PagesUnavailable",
 ]
 TEMPLATES = [
     {

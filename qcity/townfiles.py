@@ -1,14 +1,14 @@
 """Loading and exporting town files: the world's part, joined to the gate and the cast check."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from django.db import IntegrityError, transaction
 
 from agents import cast
-from agents.llm import registry
+from agents.llm import embedder, registry
 from agents.llm.seam import ModelError
 from moderation import gate, policy
 from moderation.models import Policy, Utterance
@@ -163,6 +163,9 @@ def moderated(file: TownFile) -> Iterator[None]:
 def check_notes(file: TownFile, known: dict[str, int]) -> dict[str, gate.Verdict]:
     wanted = file.definition
     texts = dict.fromkeys(thing.note for thing in wanted.objects if thing.note and thing.note not in known)
+    if texts and policy.covers(wanted.language):
+        with suppress(ModelError):  # The gate then holds the notes, and checks them again later.
+            embedder.prepare_english()
     verdicts = {text: notes.check(text, wanted.slug, wanted.language) for text in texts}
     if rejected := note_warnings(wanted, verdicts, "reject"):
         raise file.source.error(rejected)

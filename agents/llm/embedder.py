@@ -108,11 +108,15 @@ def for_language(language: str) -> Embedder:
 def embed_english(texts: Sequence[str]) -> Floats:
     """For web requests, which cannot wait: if the model is not on disk yet, this starts its download and raises."""
     english = named(ENGLISH)
-    if english._loaded is None and not (hub.cached(ENGLISH_REPO, ONNX) and hub.cached(ENGLISH_REPO, "tokenizer.json")):
+    if english._loaded is None and not english_is_on_disk():
         if not english._loading.locked():
             threading.Thread(target=_download_english, daemon=True).start()
         raise ModelError("The embedding model is still being downloaded.")
     return english.embed(texts)
+
+
+def english_is_on_disk() -> bool:
+    return bool(hub.cached(ENGLISH_REPO, ONNX) and hub.cached(ENGLISH_REPO, "tokenizer.json"))
 
 
 def prepare_english() -> None:

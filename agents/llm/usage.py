@@ -4,6 +4,7 @@ from dataclasses import asdict
 from datetime import UTC, date, datetime, timedelta
 from typing import Any
 
+from django.db import transaction
 from django.db.models import F, Q, Sum
 
 from agents.llm.config import Config
@@ -13,6 +14,8 @@ from agents.models import ModelUsage
 # Paid endpoints bill for cached tokens too, so the cap counts them.
 TOKENS = F("evaluated") + F("cached") + F("generated")
 KEPT_DAYS = 90
+LONG_AGO = date(1970, 1, 1)
+AMOUNTS = ("calls", "failures", "evaluated", "cached", "generated", "seconds")
 
 
 def today() -> date:
@@ -26,7 +29,19 @@ def record(model: str, job: str, town_id: int | None, resident_id: int | None, s
     if not ModelUsage.objects.filter(**row).update(**increase):
         ModelUsage.objects.bulk_create([ModelUsage(**row)], ignore_conflicts=True)
         ModelUsage.objects.filter(**row).update(**increase)
-        ModelUsage.objects.filter(date__lt=today() - timedelta(days=KEPT_DAYS)).delete()
+        _fold_old()
+
+
+@transaction.atomic
+def _fold_old() -> None:
+    """Old days become one row for each model, so that its totals, which Prometheus counts on, never fall."""
+    old = ModelUsage.objects.filter(date__gt=LONG_AGO, date__lt=today() - timedelta(days=KEPT_DAYS))
+    old = ModelUsage.objects.filter(pk__in=list(old.select_for_update(skip_locked=True).values_list("pk", flat=True)))
+    for model, *sums in old.values_list("model").annotate(*map(Sum, AMOUNTS)).order_by("model"):
+        earlier, _ = ModelUsage.objects.get_or_create(date=LONG_AGO, model=model)
+        increase = {name: F(name) + amount for name, amount in zip(AMOUNTS, sums, strict=True)}
+        ModelUsage.objects.filter(pk=earlier.pk).update(**increase)
+    old.delete()
 
 
 def over_cap(config: Config, model: str) -> str:
@@ -48,6 +63,6 @@ def table(*by: str, days: int = 1, town_id: int | None = None) -> list[dict[str,
     rows = ModelUsage.objects.filter(date__gt=today() - timedelta(days=days))
     if town_id is not None:
         rows = rows.filter(town_id=town_id)
-    sums = {f"total_{name}": Sum(name) for name in ("calls", "failures", "evaluated", "cached", "generated", "seconds")}
+    sums = {f"total_{name}": Sum(name) for name in AMOUNTS}
     grouped = rows.values(*by).annotate(tokens=Sum(TOKENS), **sums).order_by(*by)
     return [{key.removeprefix("total_"): value for key, value in row.items()} for row in grouped]

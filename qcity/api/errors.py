@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from audience.refusals import Barred, Busy, KeyReused, OffAir, Refused
+from qcity import overload
 
 logger = logging.getLogger(__name__)
 
@@ -27,8 +28,8 @@ def handle(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refused):
         return problem(STATUS.get(type(error), 400), error.code, error.detail, getattr(error, "retry_after", None))
     if isinstance(error, db.OperationalError | db.InterfaceError):
-        logger.warning("The database did not answer: %s", error)
-        return problem(503, "unavailable", "The town's database is not answering. Try again shortly.", 5)
+        logger.warning("A request got no database: %s", error)
+        return problem(503, *overload.cause(error), overload.RETRY_SECONDS)
     if isinstance(error, TooManyFieldsSent):
         return problem(400, "too_large", "The query has too many parameters.")
     if isinstance(error, exceptions.ValidationError) and isinstance(error.detail, dict):

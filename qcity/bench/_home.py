@@ -36,7 +36,8 @@ def rerun(arguments: list[str], profile: str) -> int:
     with tempfile.TemporaryDirectory(prefix="qcity-bench-") as folder:
         environment = {"QCITY_PROFILE": profile} | variables(Path(folder, "home"))
         # In a group of its own, so that it is told to stop once, and can stop its servers undisturbed.
-        with subprocess.Popen([sys.executable, "-m", "qcity", *arguments], env=environment, process_group=0) as child:
+        command = [sys.executable, "-P", "-m", "qcity", *arguments]
+        with subprocess.Popen(command, env=environment, process_group=0) as child:
             try:
                 return child.wait()
             finally:

@@ -28,7 +28,7 @@ from world.models import Town
 if TYPE_CHECKING:
     from playwright.sync_api import Browser, Page
 
-QCITY = [sys.executable, "-m", "qcity"]
+QCITY = [sys.executable, "-P", "-m", "qcity"]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 START_SECONDS = 240

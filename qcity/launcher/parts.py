@@ -17,6 +17,7 @@ from qcity.launcher.home import Home
 
 GRACE_SECONDS = 4  # A think in flight is not worth waiting for: its lease lets the next start redo it.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}
+RUN = ["-m", "qcity.launcher.child"]
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Part:
 
 
 def _celery(*arguments: str) -> list[str]:
-    return ["-m", "celery", "--quiet", "--app", "qcity.celery", *arguments, "--loglevel", "WARNING"]
+    return [*RUN, "celery", "--quiet", "--app", "qcity.celery", *arguments, "--loglevel", "WARNING"]
 
 
 def _worker(queue: str) -> list[str]:
@@ -56,7 +57,7 @@ BEHIND_THE_WEB = {
 
 
 def web(listener: int, application: str = "qcity.asgi:application") -> Part:
-    daphne = ["-m", "daphne", "--fd", str(listener), "--verbosity", "0", "--no-server-name"]
+    daphne = [*RUN, "qcity.launcher.webserver", "--fd", str(listener), "--verbosity", "0", "--no-server-name"]
     limits = ["--websocket-max-frame-size", "4096"]  # Not the message size, which also limits what Daphne sends.
     return Part("web", [*daphne, *limits, application], 0, ONE_THREAD, (listener,))
 

@@ -1,11 +1,25 @@
 """The class of the connections in a part's pool."""
 
-from typing import Any
+from typing import Any, ClassVar, Self
+from weakref import WeakValueDictionary
 
 import psycopg
 
 
 class Pooled(psycopg.Connection[Any]):
+    made: ClassVar[WeakValueDictionary[int, "Pooled"]] = WeakValueDictionary()
+
+    @classmethod
+    def connect(cls, *arguments: Any, **options: Any) -> Self:
+        connection = super().connect(*arguments, **options)
+        cls.made[id(connection)] = connection
+        return connection
+
+    @classmethod
+    def count(cls) -> int:
+        """How many are open in this process. The pool's own size also counts those it is failing to open."""
+        return sum(not connection.closed for weak in cls.made.valuerefs() if (connection := weak()))
+
     def execute(self, *arguments: Any, **options: Any) -> Any:
         """Only the pool's health check comes this way, as Django uses cursors.
 

@@ -1,6 +1,5 @@
 """`qcity up`: the whole town in the foreground."""
 
-import logging
 import signal
 import time
 from collections.abc import Iterator
@@ -10,7 +9,7 @@ from typing import IO
 from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection
 
-from agents.llm import status
+from agents.llm import embedder, status
 from qcity import health
 from qcity.launcher import LaunchError, address, database, locks, logs, parts, staff
 from qcity.launcher.home import Home
@@ -47,8 +46,8 @@ def run(port: int, *, webs: int = 1, minds: int = 1) -> None:
         with address.listen(port) as listener, database.available() as servers:
             url = address.url(listener)
             print(url, file=notice, flush=True)
-            # A first start holds the town's notes until the gate's model is downloaded. That is no cause for alarm.
-            logging.getLogger("moderation").setLevel(logging.ERROR)
+            if not embedder.english_is_on_disk():
+                terminal.say("Downloading the gate's model...")
             with database.setting_up():
                 load_default()
                 staff.create_first(home)

@@ -62,7 +62,7 @@ class Installation(Collector):
     def collect(self) -> Iterator[Metric]:
         """With a server down it still answers, with what the other knows."""
         found = health.report()
-        parts = (([part], found[part] == "ok") for part in ("database", "redis", "ticks"))
+        parts = (([part], found[part] == "ok") for part in ("database", "redis", "ticks", "replies"))
         yield _family("up", "1 if the part works.", parts, "part")
         yield _family("minds", "1 for the minds' state.", (([s], found["minds"] == s) for s in STATES), "state")
         yield _family("disk_free_bytes", "Room left for the home.", [([], shutil.disk_usage(settings.QCITY_HOME).free)])

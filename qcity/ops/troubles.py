@@ -48,13 +48,15 @@ def _answers(url: str) -> bool:
 
 
 def _minds() -> Findings:
-    minds = status.current()
+    minds, late = status.current(), health.late_replies()
     decided = Decision.objects.filter(decided_at__gt=timezone.now() - LATELY, town__live=True)
     count = decided.aggregate(all=Count("pk"), failed=Count("pk", filter=~Q(fallback="")))
     mostly = minds.state == "ready" and count["all"] >= FEWEST_THOUGHTS and 2 * count["failed"] > count["all"]
     return {
         "minds": "Minds are offline, and residents live by instinct. The dashboard says why."
         * (minds.state == "failing"),
+        "replies": f"Replies that have waited over a minute for a thought: {late}. Is the minds worker short of CPU?"
+        * bool(late),
         "fallbacks": f"{count['failed']} of the last {count['all']} thoughts fell back." * mostly,
     }
 

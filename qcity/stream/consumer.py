@@ -12,6 +12,7 @@ from channels.exceptions import StopConsumer
 from django.db import Error as DatabaseError
 
 from audience import addresses
+from qcity import overload
 from qcity.stream import admission, frames, hub
 from qcity.stream.watcher import Watcher
 from world.models import Town
@@ -66,8 +67,8 @@ class TownConsumer(AsyncConsumer):
             town = await hub.find(slug)
         except Town.DoesNotExist:
             return await self.refuse(hub.UNKNOWN_TOWN, "unknown_town", f"There is no town called {slug[:50]!r}.")
-        except DatabaseError:
-            return await self.refuse(hub.TRY_AGAIN, "unavailable", "The town's database is not answering.")
+        except DatabaseError as error:
+            return await self.refuse(hub.TRY_AGAIN, *overload.cause(error))
         self.cleanup.callback(town.leave, self.watcher)
         await town.join(self.watcher, after)
 

@@ -2,11 +2,15 @@
 
 import tomllib
 import zipfile
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
+import yaml
 from hatchling.builders.wheel import WheelBuilder
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
+
+from world.towns import document
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -31,3 +35,16 @@ def test_the_lock_file_pins_every_dependency_within_its_range():
     for wanted in map(Requirement, [*project["dependencies"], *project["optional-dependencies"]["dev"]]):
         assert locked.get(canonicalize_name(wanted.name), "0") in wanted.specifier, f"{wanted}: run `make lock`"
         assert canonicalize_name(wanted.name) in locked, f"{wanted}: run `make lock`"
+
+
+def test_the_libraries_that_read_yaml_are_the_ones_declared():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+    declared = {canonicalize_name(Requirement(line).name) for line in project["dependencies"]}
+    assert declared >= {canonicalize_name(name) for name in packages_distributions()[document.yaml.__name__]}
+    assert len([name for name in declared if "yaml" in name]) == 1
+
+
+def test_compose_gives_the_proxy_a_network_on_which_ipv6_viewers_keep_their_addresses():
+    compose = yaml.safe_load((ROOT / "deploy/compose.yaml").read_text())
+    joined = compose["services"]["proxy"].get("networks", ["default"])
+    assert all(compose["networks"][name]["enable_ipv6"] for name in joined)

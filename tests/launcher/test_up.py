@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 from contextlib import suppress
+from http.client import HTTPResponse
 from pathlib import Path
 
 import psutil
@@ -27,6 +28,8 @@ def running():
     # Too long for a socket's address, awkward in a URL, and beneath a folder that only its owner may enter.
     name = "my town's home, 100% é? " + "x" * 100
     with tempfile.TemporaryDirectory() as private, Stack(Path(private) / name, "instinct") as stack:
+        for module in "limits", "celery", "pydantic", "channels":
+            (Path(private) / f"{module}.py").write_text(f"open('strays', 'a').write('{module} ')")
         yield stack.start()
 
 
@@ -56,6 +59,24 @@ def test_the_printed_login_opens_the_admin(running):
     running.http.post("/admin/login/", data=form)
     assert running.http.get("/admin/").status_code == 200
     running.http.cookies.clear()
+
+
+def test_no_part_or_command_imports_from_the_folder_it_was_started_in(running):
+    assert "site-packages" in running.run("shell", "-c", "import limits; print(limits.__file__)").stdout
+    assert not running.home.path.with_name("strays").exists()
+
+
+@pytest.mark.parametrize(
+    ("header", "start"),
+    [(b"Content-Length: 200000000", b"{"), (b"Transfer-Encoding: chunked", b"bebc200\r\n" + b" " * 3_000_000)],
+    ids=["announced", "chunked"],
+)
+def test_a_huge_body_is_refused_before_it_has_arrived(running, header, start):
+    with socket.create_connection(("127.0.0.1", running.http.base_url.port), timeout=60) as sender:
+        sender.sendall(b"POST /api/v1/viewers/ HTTP/1.1\r\nHost: localhost\r\n%s\r\n\r\n%s" % (header, start))
+        answer = HTTPResponse(sender)
+        answer.begin()
+        assert (answer.status, json.load(answer)["code"]) == (413, "too_large")
 
 
 def test_static_files_come_compressed_and_only_loopback_is_open(running):

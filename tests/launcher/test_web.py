@@ -2,9 +2,12 @@ from datetime import timedelta
 
 from django.utils import timezone
 
+from agents.llm import embedder, hub
+from moderation.models import Utterance
 from qcity.launcher import staff
 from qcity.launcher.home import Home
 from world.models import Town
+from world.towns import load_default
 
 
 def test_healthz_is_200_only_while_a_town_ticks(db, client):
@@ -44,3 +47,14 @@ def test_the_first_login_is_shown_until_it_is_changed_and_never_comes_back(djang
     django_user_model.objects.update(username="renamed")
     staff.create_first(home)
     assert django_user_model.objects.count() == 1
+
+
+def test_a_first_start_waits_for_the_gate_s_model_and_so_holds_no_note(db, monkeypatch):
+    embedder.prepare_english()
+    undownloaded = embedder.Embedder(embedder.ENGLISH)
+    monkeypatch.setattr(embedder, "named", lambda name: undownloaded)
+    monkeypatch.setattr(
+        hub, "cached", lambda *file, cached=hub.cached: undownloaded._loading.locked() and cached(*file)
+    )
+    load_default()
+    assert set(Utterance.objects.filter(kind="note").values_list("status", flat=True)) == {"approved"}

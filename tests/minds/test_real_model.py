@@ -3,11 +3,15 @@
 from types import SimpleNamespace
 
 import pytest
+from django.db import transaction
 
 from agents.llm import registry
+from agents.llm.caller import Caller
+from agents.llm.seam import Prompt, Sampling
 from agents.models import Decision
 from moderation import gate
 from qcity.bench import days, mood
+from tests.fakes import FakeBackend
 from tests.minds.test_thinking import take_turn, talk
 from tests.towns import told
 from world import clock
@@ -25,11 +29,27 @@ def tiny(settings):
 
 def test_a_real_model_picks_a_tone_and_says_a_line(town, tiny):
     talk(town, "mina", "liam")
+    with transaction.atomic(), registry.override(FakeBackend()):
+        by_temper_alone = [option["p"] for option in take_turn(town, "mina").options]
+        transaction.set_rollback(True)
     decision = take_turn(town, "mina")
     assert (decision.model, decision.fallback) == ("tiny", "")
-    assert len({option["p"] for option in decision.options}) > 3
+    assert [option["p"] for option in decision.options] != pytest.approx(by_temper_alone, abs=0.005)
     [speech] = told(town, "speech")
     assert len(gate.visible([speech["text"]])[speech["text"]].split()) >= 3
+
+
+def test_a_real_model_scores_and_writes_by_what_it_is_told(db, tiny):
+    caller, places = Caller(None, None), [" bed", " kitchen"]
+    tired, hungry = (
+        Prompt("You are a villager.", f"You are very {state}. Where do you go?", f"I am very {state}, so I go to the")
+        for state in ("sleepy", "hungry")
+    )
+    (bed, kitchen), (bed_if_hungry, kitchen_if_hungry) = (
+        caller.score("decide", prompt, places).logprobs for prompt in (tired, hungry)
+    )
+    assert bed - kitchen > bed_if_hungry - kitchen_if_hungry + 1
+    assert len({caller.generate("speak", prompt, Sampling(max_tokens=12)).text for prompt in (tired, hungry)}) == 2
 
 
 def test_a_low_mood_darkens_what_a_real_model_feels(db, tiny):

@@ -13,11 +13,16 @@ from django.test import Client
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
+from agents.llm import usage
+from agents.llm.seam import Usage
+from agents.models import ModelUsage
 from moderation.models import Utterance
 from qcity import health, tasks
 from qcity.launcher import LaunchError
 from qcity.ops import alerts, troubles
 from tests.api.visitors import Visitor, line
+from tests.towns import step
+from world.models import Town
 
 SCRAPER = {"Authorization": "Bearer a-token"}
 
@@ -141,3 +146,30 @@ def test_guesses_at_a_password_are_limited_by_address_and_by_account(db, setting
     assert b"for this account" in attempt("203.0.113.3", " ｍｏ ").content
     assert attempt("203.0.113.3", "jo", "the-right-one").status_code == 302
     assert attempt("203.0.113.4", "\x00" + "x" * 5000).status_code == 200
+
+
+def test_counters_keep_what_old_days_spent(db, client, settings, monkeypatch):
+    settings.QCITY_METRICS_TOKEN, first = "a-token", usage.today()
+    for visit in range(1, 4):
+        monkeypatch.setattr(usage, "today", lambda days=100 * visit: first + timedelta(days=days))
+        for job in "decide", "speak":
+            usage.record("tiny", job, None, None, Usage(generated=5), failed=False)
+        assert scrape(client)["qcity_model_generated_tokens_total", "tiny"] == 10 * visit
+    assert ModelUsage.objects.count() == 3
+
+
+def test_replies_that_a_starved_worker_leaves_unheard_show_in_health_and_alerts(town, transactional_db, fake, client):
+    def seen():
+        answer = client.get("/healthz")
+        return answer.status_code, answer.json()["ok"], answer.json()["replies"], bool(troubles.look()["replies"])
+
+    Visitor().sign_up().reply()
+    step(town, 2, think=False)
+    Town.objects.update(ticked_at=timezone.now() + timedelta(hours=1))
+    town.replies.update(queued_at=timezone.now() - timedelta(seconds=100))
+    town.decisions.update(opened_at=timezone.now() + timedelta(hours=1))
+    assert seen() == (200, True, "ok", False)  # As at dawn, when it has waited for a sleeper.
+    town.decisions.update(opened_at=timezone.now() - timedelta(seconds=100))
+    assert seen() == (200, False, "late", True)
+    Town.objects.update(paused=True)
+    assert seen() == (200, True, "ok", False)
