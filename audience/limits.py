@@ -6,12 +6,17 @@ from functools import cache
 
 import redis
 from django.conf import settings
+from django.db.models import Max
+from django.utils import timezone
 from limits import RateLimitItem, parse_many
 from limits.storage import MemoryStorage, RedisStorage
 from limits.strategies import MovingWindowRateLimiter
 
 from audience import addresses, wire
+from audience.models import Viewer
 from audience.refusals import Busy
+from moderation import policy
+from world.models import Town
 
 local = MovingWindowRateLimiter(MemoryStorage())
 
@@ -51,6 +56,14 @@ def count(limiter: MovingWindowRateLimiter, what: str, counters: list[tuple[Rate
                 wait = max(1, math.ceil(limiter.get_window_stats(window, what, whose, key).reset_time - time.time()))
                 source = {"viewer": "from you", "address": "from your network", "account": "for this account"}[whose]
                 raise Busy(f"{whose}_limit", f"Too many {what} {source}. Try again in {span(wait)}.", wait)
+
+
+def keep_pace(viewer: Viewer, town: Town) -> None:
+    """In slow mode, raise Busy if this viewer's last message to the town was too recent."""
+    if seconds := policy.slow(town.slug):
+        last = viewer.replies.filter(town=town).aggregate(last=Max("created_at"))["last"]
+        if last and (wait := math.ceil(seconds - (timezone.now() - last).total_seconds())) > 0:
+            raise Busy("slow_mode", f"Slow mode is on. You can write again in {span(wait)}.", wait)
 
 
 def span(seconds: int) -> str:

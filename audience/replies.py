@@ -48,6 +48,7 @@ def submit(
     require_open(viewer, resident, post)
     close_ended(Reply.objects.filter(viewer=viewer, resident=resident))
     line.require_room(viewer, resident)
+    limits.keep_pace(viewer, town)
     limits.spend("replies", viewer=viewer.pk, address=address)
 
     verdict = gate.check(text, kind="reply", scope=town.slug, language=town.language)
@@ -57,6 +58,7 @@ def submit(
 
     with transaction.atomic():
         line.lock(town.pk)
+        limits.keep_pace(viewer, town)
         if verdict.verdict != "reject":
             line.require_room(viewer, resident, held=not verdict.approved)
         utterance = gate.record(

@@ -14,6 +14,7 @@ from moderation.models import AuditEntry, Report, Utterance
 Row = dict[str, Any]
 
 PAGE = 100
+SANCTIONS = ("banned", "timed out")
 HISTORY = 12
 SEARCHED = 20_000
 """A search reads only this many of the newest lines, so that it costs the same on day 30 as on day 1."""
@@ -52,16 +53,31 @@ def barred(search: str) -> list[Row]:
     longest = review.in_force().order_by("author", F("until").desc(nulls_first=True)).distinct("author")
     sanctions = sorted(longest, key=lambda sanction: -sanction.pk)
     names = _names(sanction.author for sanction in sanctions)
+    entries = AuditEntry.objects.filter(author__in=[s.author for s in sanctions], action__in=SANCTIONS).order_by("pk")
+    why = {(entry.author, entry.action == "banned"): entry.reason for entry in entries}
     rows = [
         {"id": s.pk, "author": s.author, "name": names.get(s.author, ""), "at": s.created_at}
         | {"text": f"{'Timed out' if s.until else 'Banned'} by {s.by}", "until": s.until}
+        | {"reasons": list(filter(None, [why.get((s.author, s.until is None))]))}
         for s in sanctions
     ]
-    return [row for row in rows if search.casefold() in f"{row['name']} {row['author']}".casefold()][:PAGE]
+    searched = ("name", "author", "text", "reasons")
+    return [row for row in rows if any(search.casefold() in str(row[key]).casefold() for key in searched)][:PAGE]
+
+
+def audit_matching(search: str) -> Q:
+    """By moderator, action, reason, the line's words, or the viewer's name, though that was taken down."""
+    named = Q(kind="name", text__icontains=search)
+    erased = Q(utterance__kind="name", text__icontains=search)
+    matching = Q(author=search) | Q(author__in=Utterance.objects.filter(named).values("author"))
+    matching |= Q(author__in=AuditEntry.objects.filter(erased).values("author"))
+    for field in "text", "by", "action", "reason":
+        matching |= Q(**{f"{field}__icontains": search})
+    return matching
 
 
 def audit(search: str) -> list[Row]:
-    matching = Q(text__icontains=search) | Q(by__icontains=search) | Q(action__icontains=search) | Q(author=search)
+    matching = audit_matching(search) if search else Q()
     entries = list(AuditEntry.objects.filter(matching).order_by("-pk")[:PAGE])
     names = _names(entry.author for entry in entries)
     return [
@@ -79,12 +95,12 @@ LISTS: dict[str, Callable[[str], list[Row]]] = {
 def history(author: str) -> Row:
     """What an author has written, and what moderators have done about them."""
     lines = Utterance.objects.filter(author=author)
-    sanction = review.in_force().filter(author=author).order_by(F("until").desc(nulls_first=True)).first()
+    sanction = review.sanction_of(author)
     return {
         "author": author,
         "name": _names([author]).get(author, ""),
         "totals": dict(lines.exclude(kind="name").values_list("status").annotate(Count("pk"))),
-        "sanctions": AuditEntry.objects.filter(author=author, action__in=("banned", "timed out")).count(),
+        "sanctions": AuditEntry.objects.filter(author=author, action__in=SANCTIONS).count(),
         "barred": sanction and {"until": sanction.until},
         "lines": _lines(lines.order_by("-pk"), HISTORY),
     }
@@ -110,4 +126,6 @@ def _lines(lines: QuerySet[Utterance], limit: int = PAGE) -> list[Row]:
 
 def _names(authors: Iterable[str]) -> dict[str, str]:
     viewers = {author for author in authors if author.startswith("viewer:")}
-    return dict(Utterance.objects.filter(kind="name", author__in=viewers).order_by("pk").values_list("author", "text"))
+    kept = AuditEntry.objects.filter(author__in=viewers, utterance__kind="name", action="took down").order_by("pk")
+    names = Utterance.objects.filter(kind="name", author__in=viewers).exclude(status="retracted").order_by("pk")
+    return dict(kept.values_list("author", "text")) | dict(names.values_list("author", "text"))

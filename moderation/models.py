@@ -2,6 +2,7 @@
 
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
+from django.core.validators import MaxValueValidator
 from django.db import models
 from django.utils import timezone
 
@@ -67,6 +68,7 @@ class Utterance(models.Model):
 VIEWER_KINDS = frozenset({"reply", "name"})
 QUEUED_KINDS = VIEWER_KINDS | {"note"}
 """People write these, so they can wait for staff. A model's line is redrawn instead."""
+MAX_SLOW = 3600
 
 
 class Policy(models.Model):
@@ -90,6 +92,13 @@ class Policy(models.Model):
         choices=Uncovered,
         blank=True,
         help_text="How a town is checked if the classifier does not cover its language. Unset, all its text is held.",
+    )
+    slow = models.PositiveSmallIntegerField(
+        "slow mode",
+        default=0,
+        blank=True,
+        validators=[MaxValueValidator(MAX_SLOW)],
+        help_text="Seconds that each viewer must leave between messages; 0 for none.",
     )
 
     class Meta:

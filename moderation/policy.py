@@ -6,7 +6,7 @@ from django.db import transaction
 
 from moderation.languages import covers
 from moderation.layers import Choices
-from moderation.models import AuditEntry, ListedWord, Policy
+from moderation.models import MAX_SLOW, AuditEntry, ListedWord, Policy
 from moderation.rules import HostLists
 from moderation.wordlists import WordList
 
@@ -25,6 +25,19 @@ def set_mode(scope: str, new_mode: str, *, by: str) -> None:
     with transaction.atomic():
         Policy.objects.update_or_create(scope=scope, defaults={"mode": new_mode})
         AuditEntry.objects.create(by=by, action="mode", reason=f"{scope or 'all towns'}: {new_mode}")
+
+
+def slow(scope: str) -> int:
+    """Seconds that a viewer must leave between messages: the longer of this scope's and the whole installation's."""
+    return max(Policy.objects.filter(scope__in={scope, ""}).values_list("slow", flat=True), default=0)
+
+
+@transaction.atomic
+def set_slow(scope: str, seconds: int, *, by: str) -> None:
+    if not 0 <= seconds <= MAX_SLOW:
+        raise ValueError(f"Slow mode must be from 0 to {MAX_SLOW} seconds.")
+    Policy.objects.update_or_create(scope=scope, defaults={"slow": seconds})
+    AuditEntry.objects.create(by=by, action="slow mode", reason=f"{scope or 'all towns'}: {seconds} s")
 
 
 def uncovered(scope: str) -> str:

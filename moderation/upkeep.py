@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from django.core.cache import cache
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from moderation import gate
@@ -38,9 +39,10 @@ def recheck() -> int:
 
 def expire_stale() -> int:
     now = timezone.now()
-    unattended = Utterance.objects.filter(status="held").exclude(claimed_until__gt=now)
+    held = Utterance.objects.filter(status="held").alias(since=Coalesce("decided_at", "created_at"))
+    unattended = held.exclude(claimed_until__gt=now)  # A line that was put back in the queue waits afresh.
     return sum(
-        unattended.filter(kind=kind, created_at__lt=now - patience).update(status="expired", decided_at=now)
+        unattended.filter(kind=kind, since__lt=now - patience).update(status="expired", decided_at=now)
         for kind, patience in PATIENCE.items()
     )
 

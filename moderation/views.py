@@ -41,4 +41,6 @@ def act(request: HttpRequest) -> HttpResponse:
     except ValidationError as error:
         fault = error.errors()[0]
         return JsonResponse({"detail": f"{'.'.join(map(str, fault['loc'])) or 'body'}: {fault['msg']}."}, status=400)
-    return JsonResponse({"detail": actions.perform(asked, by=request.user.get_username())})
+    by, started = request.user.get_username(), timezone.now()
+    detail = actions.perform(asked, by=by)
+    return JsonResponse({"detail": detail, "undo": actions.undoable(asked, by=by, since=started)})

@@ -4,6 +4,7 @@ from unicodedata import normalize
 
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 
 from audience import addresses, limits
 from audience.refusals import Busy
@@ -19,4 +20,7 @@ def login(request: HttpRequest) -> HttpResponse:
         except Busy as busy:
             headers = {"Retry-After": str(busy.retry_after)}
             return HttpResponse(f"{busy}\n", status=429, content_type="text/plain; charset=utf-8", headers=headers)
-    return admin.site.login(request)
+    response = admin.site.login(request)
+    if response.get("Location") == reverse("admin:index") and request.user.has_perm("moderation.view_dashboard"):
+        response["Location"] = reverse("dashboard:page")  # Staff's home, unless they were on their way elsewhere.
+    return response

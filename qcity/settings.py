@@ -109,7 +109,8 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-            ]
+            ],
+            "libraries": {"staff": "qcity.dashboard.navigation"},
         },
     }
 ]
@@ -156,6 +157,7 @@ SECURE_HSTS_SECONDS = 180 * 86400 if QCITY_TLS else 0
 SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]  # HSTS for a whole domain is not a town's to decide.
 LOGIN_URL = "admin:login"
+CSRF_FAILURE_VIEW = "qcity.dashboard.views.stale_form"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -215,6 +217,9 @@ MODERATION_EMBEDDER = "agents.llm.embedder.embed_english"
 MODERATION_SECOND_OPINION = "agents.llm.opinion.second_opinion"
 MODERATION_ALWAYS_ASK = env.flag("QCITY_SECOND_OPINION")  # Otherwise only in towns that chose to be checked by it.
 MODERATION_TAKEDOWN = "qcity.takedown.retract"
+MODERATION_FREEZE_UNHEARD = "audience.unheard.freeze"
+MODERATION_HOLD_AGAIN = "audience.unheard.hold_again"
+MODERATION_SCOPES = "qcity.dashboard.figures.town_names"
 MODERATION_UNAIRED = "qcity.lab.records.unaired"
 TOWN_LOADER = "qcity.townfiles.load_new"
 

@@ -1,5 +1,6 @@
 """The dashboard's figures. Each reads a bounded window, so the page costs the same however old the town is."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
@@ -40,6 +41,11 @@ def live_towns() -> list[Town]:
     return list(Town.objects.filter(live=True).order_by("id"))
 
 
+def town_names() -> dict[str, str]:
+    """By slug, the live ones first."""
+    return {slug: f"{name} ({slug})" for slug, name in Town.objects.order_by("-live", "id").values_list("slug", "name")}
+
+
 def parts() -> list[Part]:
     found, minds = health.report(), status.current()
     tones = {"ok": "good", "ready": "good", "off": "waiting", "loading": "waiting", "starting": "waiting"}
@@ -47,6 +53,7 @@ def parts() -> list[Part]:
     states = [
         ("Ticks", found["ticks"], ""),
         ("Minds", minds.state, " ".join(filter(None, [minds.model, minds.detail, loaded]))),
+        ("Replies", found["replies"], "waiting over a minute for the minds" * (found["replies"] == "late")),
         ("PostgreSQL", found["database"], ""),
         ("Redis", found["redis"], ""),
     ]
@@ -99,11 +106,12 @@ def town_figures(town: Town) -> dict[str, Any]:
 
 
 def switches() -> dict[str, Any]:
-    own = dict(Policy.objects.values_list("scope", "mode"))
+    own = defaultdict(Policy, {each.scope: each for each in Policy.objects.all()})
     towns = [
-        {"town": town, "air": broadcast.air(town.pk), "mode": own.get(town.slug, "automatic")} for town in live_towns()
+        {"town": town, "air": broadcast.air(town.pk), "mode": own[town.slug].mode, "slow": own[town.slug].slow}
+        for town in live_towns()
     ]
-    return {"desks": towns, "everywhere": own.get("", "automatic"), "modes": Policy.Mode.choices}
+    return {"desks": towns, "everywhere": own[""].mode, "slow": own[""].slow, "modes": Policy.Mode.choices}
 
 
 def tokens() -> dict[str, Any]:

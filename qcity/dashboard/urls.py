@@ -6,4 +6,5 @@ app_name = "dashboard"
 urlpatterns = [
     path("", views.page, name="page"),
     path("switch/", views.switch, name="switch"),
+    path("notices/", views.notices, name="notices"),
 ]

@@ -5,8 +5,9 @@ import { drawAges, drawHistory, drawItem } from "./rows.js";
 import { keepFresh, request, showTrouble } from "./server.js";
 
 const EVERY_MS = 1500;
-/** When the line under the cursor is taken away, a key meant for it must not land on the next one. */
+/** When the cursor moves by itself, the buttons wait this long, so that a double tap cannot land on the next line. */
 const SETTLE_MS = 700;
+const LOST = "What you had selected has left this list. Choose a line to go on.";
 const EMPTY = {
   held: "Nothing is waiting for review.",
   reported: "No viewer has reported anything.",
@@ -22,7 +23,21 @@ const config = $("review").dataset;
 const narrow = matchMedia("(max-width: 860px)");
 const historyCard = $("history");
 
-const state = { list: "held", items: [], cursor: null, ticked: new Set(), busy: false, settled: 0, asked: 0, skew: 0 };
+const state = {
+  list: "held",
+  items: [],
+  cursor: null,
+  ticked: new Set(),
+  /** The selection went from under the moderator, so nothing is selected until they choose. */
+  lost: false,
+  /** An action of theirs is on its way, and whatever leaves the list next was their own doing. */
+  sending: false,
+  /** The lines that Undo would hold again. */
+  undo: [],
+  settling: null,
+  asked: 0,
+  skew: 0,
+};
 /** @type {Map<number, { drawnFrom: string, row: HTMLElement }>} */
 let rows = new Map();
 let shownHistory = "";
@@ -33,13 +48,16 @@ const chosen = () => state.items.filter(({ id }) => (state.ticked.size ? state.t
 const viewers = () => new Map(chosen().filter((i) => i.author.startsWith("viewer:")).map((i) => [i.author, i.name]));
 const complain = (error) => showTrouble(error.message);
 
-async function refresh() {
+/** @param {boolean} [own] Whether the moderator's own action or search is what changes the list. */
+async function refresh(own = false) {
+  if (state.sending && !own) return;
   const asked = ++state.asked;
   const query = new URLSearchParams({ list: state.list, search: $("search").value });
   const { items, counts, now } = await (await request(`${config.items}?${query}`)).json();
   if (asked !== state.asked) return;
   const position = state.items.findIndex((item) => item.id === state.cursor);
   const following = state.items.slice(position + 1).map((item) => item.id);
+  const selected = chosen();
   state.items = items;
   state.skew = Date.parse(now) - Date.now();
   state.ticked = new Set(items.map((item) => item.id).filter((id) => state.ticked.has(id)));
@@ -47,13 +65,38 @@ async function refresh() {
   document.title = `${counts.held ? `(${counts.held}) ` : ""}Review · Q City`;
   $("empty").hidden = items.length > 0;
   $("empty").textContent = $("search").value ? "Nothing matches." : EMPTY[state.list];
-  if (current()) {
+  if (!own && selected.length && !selected.some(({ id }) => items.some((item) => item.id === id))) {
+    Object.assign(state, { cursor: null, lost: true });
+    say(LOST);
+  }
+  if (current() || state.lost) {
     draw();
     return refreshHistory();
   }
-  if (position >= 0 && !state.busy) state.settled = Date.now() + SETTLE_MS;
   const free = items.filter(isFree);
-  moveTo((free.find((item) => following.includes(item.id)) ?? free[0])?.id ?? null);
+  const next = free.find((item) => following.includes(item.id)) ?? free[0];
+  if (next) settle();
+  moveTo(next?.id ?? null);
+}
+
+function settle() {
+  clearTimeout(state.settling);
+  state.settling = setTimeout(() => {
+    state.settling = null;
+    drawButtons();
+  }, SETTLE_MS);
+}
+
+/** @param {string} outcome @param {number[]} [undo] */
+function say(outcome, undo = []) {
+  $("outcome").textContent = outcome;
+  state.undo = undo;
+  $("undo").hidden = !undo.length;
+}
+
+function resume() {
+  if (state.lost) say("");
+  state.lost = false;
 }
 
 async function refreshHistory() {
@@ -68,6 +111,7 @@ async function refreshHistory() {
 }
 
 function moveTo(id) {
+  resume();
   state.cursor = id;
   draw();
   refreshHistory().catch(complain);
@@ -106,35 +150,52 @@ function placeHistory() {
 }
 
 function drawButtons() {
-  for (const button of document.querySelectorAll(".bar button")) {
+  for (const button of document.querySelectorAll(".bar .buttons button")) {
     const { action, lists } = button.dataset;
     button.hidden = !lists.split(" ").includes(state.list);
-    button.disabled = !(ON_VIEWERS.includes(action) ? viewers().size : action ? chosen().length : state.items.length);
+    const subjects = ON_VIEWERS.includes(action) ? viewers().size : action ? chosen().length : state.items.length;
+    button.disabled = !subjects || Boolean(action && (state.sending || state.settling));
   }
+  const [first, ...more] = state.list === "audit" ? [] : chosen();
+  const named = first ? `Selected: ${first.name || first.author}: ${first.text}` : "";
+  $("target").textContent = more.length ? `Selected: ${more.length + 1}` : named;
   $("all").firstElementChild.textContent = state.ticked.size ? `Clear ${state.ticked.size}` : "Select all";
 }
 
+function inSight({ id }) {
+  const { top, bottom } = rows.get(id).row.querySelector(".text").getBoundingClientRect();
+  return top >= 0 && bottom <= document.querySelector(".bar").getBoundingClientRect().top;
+}
+
 async function act(action) {
-  if (state.busy || Date.now() < state.settled) return;
   const onViewers = ON_VIEWERS.includes(action);
   const target = onViewers ? { authors: [...viewers().keys()] } : { ids: chosen().map((item) => item.id) };
   const subjects = onViewers ? [...viewers()].map(([author, name]) => name || author) : chosen().map((i) => i.text);
-  state.busy = true;
+  const answers = await confirmed(action, subjects, chosen().every(inSight));
+  if (answers) await send({ action, ...target, ...answers });
+}
+
+async function send(body) {
+  Object.assign(state, { sending: true, asked: state.asked + 1 });
+  $("undo").hidden = true;
+  drawButtons();
   try {
-    const answers = await confirmed(action, subjects);
-    if (!answers) return;
-    $("outcome").textContent = (await (await request(config.act, { action, ...target, ...answers })).json()).detail;
+    const { detail, undo } = await (await request(config.act, body)).json();
+    resume();
+    say(detail, undo);
     state.ticked.clear();
-    await refresh();
+    await refresh(true);
   } catch (error) {
-    $("outcome").textContent = error.message;
+    say(error.message);
   } finally {
-    state.busy = false;
+    state.sending = false;
+    settle();
+    drawButtons();
   }
 }
 
 function step(by) {
-  const next = state.items[state.items.findIndex((item) => item.id === state.cursor) + by];
+  const next = current() ? state.items[state.items.indexOf(current()) + by] : state.items[0];
   if (!next) return;
   moveTo(next.id);
   rows.get(next.id).row.scrollIntoView({ block: "nearest" });
@@ -152,9 +213,9 @@ function tickOnly(items) {
 
 function openList() {
   const name = location.hash.slice(1);
-  Object.assign(state, { list: Object.hasOwn(EMPTY, name) ? name : "held", items: [], cursor: null });
+  Object.assign(state, { list: Object.hasOwn(EMPTY, name) ? name : "held", items: [], cursor: null, lost: false });
   for (const tab of document.querySelectorAll(".tabs a")) tab.ariaCurrent = tab.hash === `#${state.list}` ? "page" : null;
-  $("outcome").textContent = "";
+  say("");
   tickOnly([]);
 }
 
@@ -190,11 +251,16 @@ $("items").addEventListener("click", ({ target }) => {
 });
 for (const button of document.querySelectorAll("[data-action]")) button.onclick = () => act(button.dataset.action);
 $("all").onclick = () => tickOnly(state.ticked.size ? [] : state.items.filter(isFree));
-$("search").oninput = () => refresh().catch(complain);
+$("undo").onclick = () => send({ action: "restore", ids: state.undo });
+$("search").oninput = () => {
+  resume();
+  state.cursor = null;
+  refresh(true).catch(complain);
+};
 narrow.onchange = draw;
 window.onhashchange = () => {
   openList();
-  refresh().catch(complain);
+  refresh(true).catch(complain);
 };
 
 openList();

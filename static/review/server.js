@@ -2,6 +2,8 @@
 
 const TIMEOUT_MS = 20_000;
 
+export class LoginEnded extends Error {}
+
 /** @param {string} message Empty when all is well. */
 export function showTrouble(message) {
   const banner = document.getElementById("trouble");
@@ -26,7 +28,7 @@ export async function request(url, body) {
   });
   if (response.ok) return response;
   if (response.type === "opaqueredirect" || response.status === 403) {
-    throw new Error("Your login has ended or changed. Reload the page.");
+    throw new LoginEnded("Your login has ended or changed. Reload the page.");
   }
   const answer = await response.json().catch(() => ({}));
   throw new Error(answer.detail ?? `The server answered with error ${response.status}.`);

@@ -54,6 +54,11 @@ def row(page, text):
     return page.locator("#items > li").filter(has=page.locator("> div > .text", has_text=text))
 
 
+def press(page, key):
+    expect(page.locator(f".bar [data-key={key}]")).to_be_enabled()
+    page.keyboard.press(key)
+
+
 def search(page, text):
     page.keyboard.press("/")
     page.keyboard.press("Control+A")
@@ -73,14 +78,14 @@ def test_a_held_reply_is_reviewed_from_the_keyboard_and_then_taken_down(stack, m
     expect(row(desk, text).locator(".pill").first).to_have_text("link")
     expect(desk.locator("#history")).to_contain_text("Ana")
     assert Axe().run(desk).generate_snapshot() == ""
-    desk.keyboard.press("a")
+    press(desk, "a")
     expect(desk.locator("#outcome")).to_have_text("Approved: 1 line.")
     ana.sees("queued", "heard")
     expect(row(phone, text)).to_contain_text("mo: approved")
 
     desk.keyboard.press("3")
     row(desk, text).click()
-    desk.keyboard.press("d")
+    press(desk, "d")
     desk.keyboard.type("an advert")
     desk.keyboard.press("Enter")
     expect(desk.locator("#outcome")).to_contain_text("Took down 1 line")
@@ -106,9 +111,59 @@ def test_two_moderators_share_the_queue_and_one_is_on_a_phone(stack, moderators)
     assert senders[1].write("hello").json()["code"] == "banned"
 
     row(desk, "Di says").get_by_role("checkbox").check()
-    for key in "xr":
-        desk.keyboard.press(key)
+    desk.keyboard.press("x")
+    press(desk, "r")
     expect(desk.locator("#outcome")).to_have_text("Rejected: 2 lines.")
     expect(phone.locator("#items > li")).to_have_count(0)
     for sender in senders:
         sender.sees("rejected")
+
+
+def test_an_action_lands_only_on_a_line_that_its_moderator_saw(stack, moderators):
+    desk, phone = moderators
+    approve, residents = phone.get_by_role("button", name="Approve"), ["bea", "liam", "sora", "wren"] * 2
+    for number, resident in enumerate(residents):
+        Sender(stack, f"Guest {number}", f"number {number} at saucers.com", resident)
+    search(desk, "saucers")
+    phone.get_by_role("searchbox").fill("saucers")
+    for page in moderators:
+        expect(page.locator("#items > li")).to_have_count(8)
+        row(page, "number 0").locator("> div > .text").click()
+
+    press(desk, "r")
+    expect(phone.locator("#outcome")).to_contain_text("has left this list")
+    expect(approve).to_be_disabled()
+    expect(phone.locator("#items > [aria-current]")).to_have_count(0)
+    desk.get_by_role("button", name="Undo").click()
+    expect(phone.locator("#items > li")).to_have_count(8)
+    expect(approve).to_be_disabled()
+
+    row(phone, "number 1").locator("> div > .text").click()
+    expect(phone.locator("#target")).to_have_text("Selected: Guest 1: number 1 at saucers.com")
+    expect(approve).to_be_enabled()
+    # The second tap comes at the worst moment: just as the next line takes the first one's place.
+    approve.evaluate("""(button) => {
+        const target = document.getElementById("target");
+        new MutationObserver((changes, watch) => {
+            if (target.textContent.includes("number 1")) return;
+            watch.disconnect();
+            button.click();
+        }).observe(target, { childList: true });
+        button.click();
+    }""")
+    expect(phone.locator("#outcome")).to_have_text("Approved: 1 line.")
+    expect(approve).to_be_enabled()
+    expect(phone.locator("#items > li")).to_have_count(7)
+
+    row(phone, "number 7").locator("> div > .text").click()
+    phone.evaluate("scrollTo(0, 0)")
+    approve.click()
+    expect(phone.get_by_role("dialog")).to_contain_text("number 7 at saucers.com")
+    phone.get_by_role("button", name="Cancel").click()
+
+    expect(desk.locator("#items > li")).to_have_count(7)
+    for number in 2, 3:
+        row(desk, f"number {number}").get_by_role("checkbox").check()
+    press(desk, "t")
+    expect(desk.get_by_role("heading", name="Time out 2 viewers?")).to_be_visible()
+    desk.get_by_role("button", name="Cancel").click()

@@ -104,8 +104,9 @@ def test_reports_count_once_a_viewer_and_leave_the_line_on_air(mo):
     assert not any(review.report(number, reporter="viewer:2") for number in (line().pk, 10**30))
     assert [item["reports"] for item in listed(mo, "reported")] == [["rude", "rude"]]
     act(mo, "dismiss", ids=[aired.pk])
-    review.report(aired.pk, reporter="viewer:2")
     assert (listed(mo, "reported"), status_of(aired)) == ([], "approved")
+    review.report(aired.pk, reporter="viewer:2", reason="still rude")
+    assert [item["reports"] for item in listed(mo, "reported")] == [["still rude"]]
 
 
 @pytest.mark.parametrize(
