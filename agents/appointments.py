@@ -4,21 +4,12 @@ import re
 from dataclasses import dataclass, replace
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
 
 from agents.memory.store import Note
-from world import clock
+from world import clock, week
 from world.scene import Scene
+from world.week import WEEKDAYS as WEEKDAYS
 
-WEEKDAYS = (
-    gettext_noop("Monday"),
-    gettext_noop("Tuesday"),
-    gettext_noop("Wednesday"),
-    gettext_noop("Thursday"),
-    gettext_noop("Friday"),
-    gettext_noop("Saturday"),
-    gettext_noop("Sunday"),
-)
 LASTS = 90 * clock.MINUTE
 TOMORROW = re.compile(r"\btomorrow\b|내일")
 PAST = re.compile(r"\b(?:yesterday|last (?:night|week)|ago|was|were|saw)\b|어제|지난")
@@ -43,8 +34,7 @@ class Appointment:
 
 
 def weekday(time: int) -> str:
-    """Day 1 is a Monday."""
-    return _(WEEKDAYS[(clock.day(time) - 1) % 7])
+    return week.day_name(time)
 
 
 def find(text: str, heard: int, scene: Scene) -> Appointment | None:

@@ -4,7 +4,7 @@ With no model, instinct alone picks. With one, these urges are added to the mode
 reads "I am very thirsty" and goes to the market.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from agents import plans, traits
@@ -14,6 +14,7 @@ from world import actions, clock, needs
 from world.actions import Action
 from world.models import Resident
 from world.scene import Scene
+from world.story import elections
 
 URGENT = 6.0
 PLANNED = 2.0
@@ -92,14 +93,23 @@ def crops_want_water(scene: Scene, resident: Resident) -> bool:
     return farms and resident.water < RESERVE and scene.town.moisture < 40
 
 
-def urges(scene: Scene, resident: Resident, mind: Mind, choices: Sequence[Action]) -> list[float]:
+def urges(
+    scene: Scene,
+    resident: Resident,
+    mind: Mind,
+    choices: Sequence[Action],
+    wanted: Mapping[Action, float] | None = None,
+) -> list[float]:
+    """`wanted` is the pull of the resident's wants on some of the choices."""
     time = scene.town.time
     pull = Pull(scene, resident, traits.of(resident))
     step = plans.current(mind.plan, time)
     doing = Action(resident.verb, resident.target, resident.amount) if actions.busy(scene, resident) else None
 
     def urge(action: Action) -> float:
-        total = pull.toward(action)
+        total = max(pull.toward(action), (wanted or {}).get(action, -99))
+        if action.verb == "draw" and elections.over_ration(scene, resident, action.amount):
+            total -= 1 if scene.story.law and scene.story.law.toll else 0.5 + 3.5 * pull.traits.scruples
         if step and action == plans.action(step):
             total += APPOINTED if step["appointment"] else PLANNED
         elif action != doing:
@@ -110,9 +120,15 @@ def urges(scene: Scene, resident: Resident, mind: Mind, choices: Sequence[Action
     return [urge(action) for action in choices]
 
 
-def pick(scene: Scene, resident: Resident, mind: Mind, choices: Sequence[Action]) -> Action:
+def pick(
+    scene: Scene,
+    resident: Resident,
+    mind: Mind,
+    choices: Sequence[Action],
+    wanted: Mapping[Action, float] | None = None,
+) -> Action:
     """The strongest urge, with a little seeded whim. Nobody posts by instinct: there would be no words."""
     choices = [action for action in choices if action.verb != "post"]
     dice = scene.dice(resident.slug, "whim")
-    weighed = [urge + dice.uniform(0, 1.5) for urge in urges(scene, resident, mind, choices)]
+    weighed = [urge + dice.uniform(0, 1.5) for urge in urges(scene, resident, mind, choices, wanted)]
     return choices[weighed.index(max(weighed))]

@@ -3,28 +3,35 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
 
 from agents import appointments, emotions
 from agents.emotions import Feelings
 from agents.memory import store
 from agents.memory.store import Note
 from agents.models import Decision, Memory, Mind, Relationship
+from agents.story.inner import Evidence, Inner
+from agents.story.outlook import Outlook
+from moderation.models import Utterance
 from world import chance
 from world.models import Resident
 from world.needs import Constitution
-from world.rows import Query, Watched
+from world.rows import Query, Watched, write
 from world.scene import Scene
+from world.story.terms import Fact, adapter, pack
 
 STRIKING = 6
 """The importance at which a memory is taken to the inner voices."""
 NEWS_KEPT = 4
+NEWSWORTHY = 5
+"""The importance at which words from outside the story are worth passing on."""
 WRITTEN_BY_TICK = [
     field.attname
     for field in Mind._meta.concrete_fields
-    if field.name not in ("id", "resident", *Mind.BASELINES)
+    if field.name not in ("id", "resident", "story", *Mind.BASELINES)
 ]  # fmt: skip
-LIVING = Query(lambda town: Mind.objects.filter(resident__town=town, resident__retired=False))
+LIVING = Query(lambda town: Mind.objects.filter(resident__town=town, resident__retired=False).defer("story"))
 UNFINISHED = Query(
     lambda town: Decision.objects.filter(town=town).exclude(status="done").defer("prompt", "line_prompt").order_by("id")
 )
@@ -34,8 +41,14 @@ class Minds:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
         self.notes: list[Note] = []
+        self.perceived = 0
+        """How many of this tick's events have been taken in."""
         self._opened: list[Decision] = []
         self._regards: dict[tuple[int, int], dict[str, Any]] = {}
+        self._faded: dict[tuple[int, int], float] = {}
+        self._standing: dict[int, dict[int, float]] | None = None
+        self._stored: dict[int, str] | None = None
+        self._inner: dict[int, tuple[Inner, Any]] = {}
         self._minds = {mind.resident_id: mind for mind in LIVING(scene.town.pk)}
         self._watched = Watched(Mind, self._minds.values(), WRITTEN_BY_TICK)
         self.unfinished = UNFINISHED.of(scene.town)
@@ -52,7 +65,11 @@ class Minds:
         """Make the mind of a new resident. This is the only time that the town file reaches into it."""
         nature, scene = resident.nature, self.scene
         start = {"felt_at": scene.town.time, "noticed": list(scene.things)} | nature.get("baselines", {})
+        inner = Inner()
+        for number, text in enumerate(nature.get("memories", ())):
+            inner.weigh(Fact("said", resident.slug, what=str(number), words=text), Evidence("did", 1), scene.town.time)
         mind = Mind.objects.create(resident=resident, **start)
+        self._inner[mind.pk] = inner, {}
         for slug, regard in nature.get("regards", {}).items():
             if slug in scene.residents:
                 self._regards[mind.pk, scene.residents[slug].pk] = {"regard": regard, "talks": 0, "told": []}
@@ -61,6 +78,32 @@ class Minds:
             fact = f"{resident.slug}:{number}"
             self.notes.append(Note(mind.pk, "thought", text, scene.town.time, 8, about=about, fact=fact))
         return mind
+
+    def inner(self, resident: Resident) -> Inner:
+        """Beliefs and wants. Most ticks need nobody's, so they are fetched when asked for and parsed one by one."""
+        number = self[resident].pk
+        if number not in self._inner:
+            if self._stored is None:
+                living = Mind.objects.filter(resident__town=self.scene.town)
+                self._stored = dict(living.values_list("pk", Cast("story", TextField())))
+            inner = adapter(Inner).validate_json(self._stored.get(number, "{}"))
+            self._inner[number] = inner, pack(inner)
+        return self._inner[number][0]
+
+    def outlook(self, resident: Resident) -> Outlook:
+        if self._standing is None:
+            self._standing = {}
+            known = Relationship.objects.filter(mind__resident__town=self.scene.town)
+            for mind, other, regard in known.values_list("mind", "other", "regard"):
+                self._standing.setdefault(mind, {})[other] = regard
+        number = self[resident].pk
+        before, changes = self._standing.get(number, {}), self._regards
+        regards = {
+            slug: before.get(other.id, 0)
+            + (changes[number, other.id]["regard"] if (number, other.id) in changes else 0)
+            for slug, other in self.scene.residents.items()
+        }
+        return Outlook(self.scene, resident, self.inner(resident), regards, self.feelings(resident))
 
     def constitutions(self) -> dict[str, Constitution]:
         return {slug: Constitution(self[r].energy, self[r].social_need) for slug, r in self.scene.residents.items()}
@@ -108,7 +151,12 @@ class Minds:
             mind = self[resident]
             mind.emotions, mind.felt_at = emotions.stir(self.feelings(resident), stirred), self.scene.town.time
 
-    def relate(self, resident: Resident, other: Resident, regard: float, *, talks: int = 0, told: str = "") -> None:
+    def relate(
+        self, resident: Resident, other: Resident, regard: float, *, talks: int = 0, told: str = "", earned: bool = True
+    ) -> None:
+        """A change that is not `earned` is none of the other's doing, and no part of its reward."""
+        if not earned:
+            self._faded[self[resident].pk, other.pk] = regard
         change = self._regards.setdefault((self[resident].pk, other.pk), {"regard": 0, "talks": 0, "told": []})
         change["regard"] += regard
         change["talks"] += talks
@@ -116,8 +164,8 @@ class Minds:
 
     def regard_change(self, resident: Resident, other: Resident) -> float:
         """How far this tick has moved `resident`'s regard for `other`."""
-        change = self._regards.get((self[resident].id, other.id))
-        return float(change["regard"]) if change else 0.0
+        change = self._regards.get(pair := (self[resident].id, other.id))
+        return float(change["regard"] - self._faded.get(pair, 0)) if change else 0.0
 
     def remember(self, resident: Resident, kind: str, text: str, importance: int | None = None, **more: Any) -> None:
         self.notes.append(Note(self[resident].pk, kind, text, self.scene.town.time, importance, **more))
@@ -125,9 +173,12 @@ class Minds:
     def store(self, notes: Iterable[Note]) -> list[Memory]:
         """Write memories now, and let each mind notice what it has taken in."""
         minds = {mind.id: mind for mind in self._minds.values()}
-        memories = store.remember(appointments.dated(note, self.scene) for note in notes)
-        for memory in memories:
+        notes = [appointments.dated(note, self.scene) for note in notes]
+        memories = store.remember(notes)
+        for note, memory in zip(notes, memories, strict=True):
             mind = minds[memory.mind_id]
+            if note.fact and note.sources and memory.importance >= NEWSWORTHY:
+                self._take_as_word(mind, note)
             if memory.kind not in ("reflection", "plan"):
                 mind.unreflected += memory.importance
                 if memory.importance >= STRIKING and memory.kind != "thought":
@@ -136,17 +187,34 @@ class Minds:
                     mind.news = [*mind.news, memory.pk][-NEWS_KEPT:]
         return memories
 
+    def _take_as_word(self, mind: Mind, note: Note) -> None:
+        """A note, a rumour or a viewer's message can be passed on as it was worded."""
+        resident = next(resident for resident in self.scene.residents.values() if resident.pk == mind.resident_id)
+        fact, evidence = (
+            Fact("word", what=str(chance.number(note.text))),
+            Evidence("read", 0.9, "", note.seq or 0, note.sources[0]),
+        )
+        self.inner(resident).weigh(fact, evidence, note.time)
+
     def store_opened(self) -> None:
         Decision.objects.bulk_create(self._opened)
         self._opened = []
 
     def save(self) -> None:
+        self.end_tick()
+        self._watched.save()
+        changed = {number: now for number, (inner, was) in self._inner.items() if (now := pack(inner)) != was}
+        write(Mind, {number: {"story": story} for number, story in changed.items()})
+
+    def end_tick(self) -> None:
+        """Write what the next tick, or a worker, may look up."""
         for resident in self.scene.residents.values():
             resident.feeling = emotions.dominant(self.feelings(resident))
-        self.store(_unknown(self.notes))
+        if self.notes:
+            self.store(_unknown(_standing(self.notes)))
         self.store_opened()
         self._save_regards()
-        self._watched.save()
+        self.notes, self._regards, self._faded, self.perceived = [], {}, {}, 0
 
     def _save_regards(self) -> None:
         if not self._regards:
@@ -158,10 +226,19 @@ class Minds:
             old = known.get((mind, other)) or Relationship()
             regard = round(min(100.0, max(-100.0, old.regard + change["regard"])), 2)
             talks, told = old.talks + change["talks"], [*old.told, *change["told"]][-Relationship.TOLD_KEPT :]
+            if self._standing is not None:
+                self._standing.setdefault(mind, {})[other] = regard
             rows.append(Relationship(mind_id=mind, other_id=other, regard=regard, talks=talks, told=told))
         Relationship.objects.bulk_create(
             rows, update_conflicts=True, unique_fields=["mind", "other"], update_fields=["regard", "talks", "told"]
         )
+
+
+def _standing(notes: Sequence[Note]) -> list[Note]:
+    """Less those made from text that was taken down. A takedown holds the town's lock, so none can slip between."""
+    named = {source for note in notes for source in note.sources}
+    gone = {*Utterance.objects.filter(pk__in=named, status="retracted").values_list("pk", flat=True)}
+    return [note for note in notes if gone.isdisjoint(note.sources)]
 
 
 def _unknown(notes: Sequence[Note]) -> list[Note]:

@@ -8,22 +8,16 @@ from django.utils.translation import ngettext
 
 from agents import emotions, traits
 from agents.minds import Minds
+from agents.story import learning, noticing, witnessing
+from agents.story.inner import Evidence
 from moderation import gate
 from world import clock, senses, sightings, well
 from world.conversations import EARSHOT
 from world.models import Event, Resident
 from world.options import SIGHT
+from world.scene import Scene
+from world.story.terms import Fact
 
-TONES: dict[str, tuple[float, int, dict[str, float]]] = {
-    "warm": (2, 4, {"joy": 0.25}),
-    "friendly": (1, 3, {"contentment": 0.15}),
-    "neutral": (0.2, 2, {}),
-    "teasing": (0.3, 3, {"joy": 0.1}),
-    "worried": (0.5, 4, {"anxiety": 0.2}),
-    "sharp": (-2.5, 5, {"anger": 0.3}),
-    "hostile": (-5, 6, {"anger": 0.55, "sadness": 0.15}),
-}
-"""What a line of each tone does to its listener: regard, the memory's importance, feelings."""
 LONELY = 12
 
 
@@ -71,22 +65,10 @@ class Moment:
 
 
 def _speech(moment: Moment) -> None:
-    minds, tone = moment.minds, moment.event.data["tone"]
-    if not moment.line:
-        return
-    if not moment.event.data["to"]:
+    """A word in passing. The words of a move are not remembered: the move is."""
+    if moment.line and not moment.event.data["to"]:
         for resident in moment.onlookers(EARSHOT):
             moment.note(resident, "heard", _('%(name)s said: "%(line)s"'), 2)
-        return
-    regard, importance, stirred = TONES[tone]
-    minds.relate(moment.other, moment.actor, regard)
-    minds.relate(moment.actor, moment.other, regard / 2)
-    minds.feel(moment.other, stirred)
-    moment.note(moment.other, "heard", _('%(name)s told me: "%(line)s"'), importance)
-    if tone == "hostile":
-        quarrel, fact = _("%(name)s and %(other)s had a bad quarrel."), f"quarrel:{moment.actor.slug}"[:50]
-        moment.note(moment.actor, "did", _("I lost my temper with %(other)s."), 7)
-        moment.spread(quarrel, 6, fact=fact)
 
 
 def _talk_started(moment: Moment) -> None:
@@ -115,9 +97,11 @@ def _drew(moment: Moment) -> None:
         greedy = amount >= scene.rules.draw_limit > 1 and level < well.capacity(scene.rules, len(scene.residents)) / 2
         witnesses = moment.spread(_("%(name)s took %(n)s buckets while the well was low."), 6) if greedy else []
     for resident in witnesses:
-        character = traits.of(resident)
-        moment.minds.relate(resident, moment.actor, -5 * character.temper)
-        moment.minds.feel(resident, {"anger": 0.4 * character.temper, "anxiety": 0.15})
+        moment.minds.feel(resident, {"anger": 0.4 * traits.of(resident).temper, "anxiety": 0.15})
+    if witnesses and amount > 1 and level < len(scene.residents):
+        for resident in (moment.actor, *witnesses):
+            seen = Evidence("did" if resident is moment.actor else "saw", 1, seq=moment.event.seq)
+            learning.learn(moment.minds, resident, Fact("greedy", moment.actor.slug), seen)
 
 
 def _well_dry(moment: Moment) -> None:
@@ -141,6 +125,9 @@ def _parched(moment: Moment) -> None:
     moment.note(moment.actor, "did", _("I got so thirsty that I could hardly walk."), 6)
     moment.minds.feel(moment.actor, {"anger": 0.4, "anxiety": 0.4})
     moment.spread(_("%(name)s was weak with thirst."), 5)
+    office = moment.minds.scene.story.office
+    if office and office.holder != moment.actor.slug and (holder := moment.minds.scene.residents.get(office.holder)):
+        moment.minds.relate(moment.actor, holder, -4)
 
 
 def _harvest(moment: Moment) -> None:
@@ -156,6 +143,29 @@ def _no_food(moment: Moment) -> None:
 
 def _ate(moment: Moment) -> None:
     moment.minds.feel(moment.actor, {"contentment": 0.25})
+    _read_feed(moment)
+
+
+def _read_feed(moment: Moment) -> None:
+    """Residents catch up at meals and on waking."""
+    minds, reader = moment.minds, moment.actor
+    if not minds.scene.story.feed:
+        return
+    unread = [post for post in minds.scene.story.feed if post.seq > minds.inner(reader).read]
+    texts = gate.visible(post.text for post in unread if post.author != reader.slug)
+    for post in unread:
+        if post.text in texts and (author := minds.scene.residents.get(post.author)):
+            text = _('%(name)s posted: "%(line)s"') % {"name": author.name, "line": texts[post.text]}
+            minds.remember(
+                reader, "read", text, 3, seq=post.seq, about=post.author, teller=post.author, sources=[post.text]
+            )
+            learning.read_post(minds, reader, post)
+        minds.inner(reader).read = post.seq
+
+
+def _action(moment: Moment) -> None:
+    if moment.event.data["verb"] == "build":
+        moment.minds.inner(moment.actor).tried["build"] = moment.event.time
 
 
 def _washed(moment: Moment) -> None:
@@ -222,6 +232,9 @@ def _joined(moment: Moment) -> None:
 # Narration, highlights and thoughts are not here: no resident perceives them.
 PERCEIVED: dict[str, Callable[[Moment], None]] = {
     "speech": _speech,
+    "move": lambda moment: witnessing.witness(moment.minds, moment.event, moment.texts),
+    "action": _action,
+    "woke": _read_feed,
     "talk_started": _talk_started,
     "rebuffed": _rebuffed,
     "drew": _drew,
@@ -244,20 +257,29 @@ PERCEIVED: dict[str, Callable[[Moment], None]] = {
 
 
 def perceive(minds: Minds) -> None:
-    scene = minds.scene
-    events = [
-        event
-        for event in scene.events
-        if event.type in PERCEIVED
-        and all(event.data[key] in scene.residents for key in ("resident", "to") if event.data.get(key))
-    ]
-    wanted = {number for event in events for number in event.utterances}
-    if any(event.type == "read" for event in events):
-        wanted.update(thing.note for thing in scene.things.values() if thing.note)
-    texts = gate.visible(wanted) if wanted else {}
-    for event in events:
-        PERCEIVED[event.type](Moment(minds, event, texts))
+    take_in_events(minds)
     _notice(minds)
+
+
+def take_in_events(minds: Minds) -> None:
+    """Those of this tick that have not been perceived yet."""
+    scene = minds.scene
+    # What one event stirs up, such as a new want, is an event too.
+    while batch := scene.events[minds.perceived :]:
+        minds.perceived += len(batch)
+        wanted = {number for event in batch for number in event.utterances}
+        if any(event.type == "read" for event in batch):
+            wanted.update(thing.note for thing in scene.things.values() if thing.note)
+        texts = gate.visible(wanted) if wanted else {}
+        for event in batch:
+            if event.type in noticing.NOTICED:
+                noticing.NOTICED[event.type](noticing.News(minds, event, texts))
+            elif event.type in PERCEIVED and _all_here(scene, event):
+                PERCEIVED[event.type](Moment(minds, event, texts))
+
+
+def _all_here(scene: Scene, event: Event) -> bool:
+    return all(event.data[key] in scene.residents for key in ("resident", "to") if event.data.get(key))
 
 
 def _sighted(minds: Minds, resident: Resident, sighting: sightings.Sighting) -> None:

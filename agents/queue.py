@@ -10,7 +10,8 @@ from django.db import connection, transaction
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
-from agents.models import Decision
+from agents import kinds
+from agents.models import Decision, Memory
 from moderation.models import Utterance
 from world import inputs
 
@@ -19,9 +20,6 @@ RENEW_SECONDS = 2
 LONGEST_THINK = timedelta(minutes=4)
 """A lease is not renewed past this, so a worker that hangs loses its decision too."""
 ATTEMPTS = 3
-HANDICAP = {"turn": 0, "act": 10, "revise": 15, "plan": 20, "reflect": 40}
-"""Seconds by which each kind lets later, more pressing work go first. None waits for ever."""
-LAST = 45
 WINDOW = timedelta(seconds=90)
 """Replies go first of all, until they have had half of this much model time."""
 
@@ -63,7 +61,8 @@ def _replies_have_time(now: datetime) -> bool:
 
 def _in_order(line: list[Decision], replies_first: bool) -> list[Decision]:
     def rank(decision: Decision) -> tuple[bool, float, int]:
-        handicap = 0 if decision.replies else HANDICAP.get(decision.kind, LAST)
+        kind = kinds.KINDS.get(decision.kind)
+        handicap = kind.handicap if kind and not decision.replies else 0
         return decision.replies != replies_first, decision.opened_at.timestamp() + handicap, decision.pk
 
     return sorted(line, key=rank)
@@ -96,11 +95,11 @@ def answer(decision: Decision, request: tuple[str, inputs.Payload] | None) -> bo
     with transaction.atomic():
         # Locked first, as a takedown does: it then sees this row, or this sees the takedown.
         used = Utterance.objects.filter(pk__in=decision.sources).order_by("pk").select_for_update(no_key=True)
-        tainted = "retracted" in list(used.values_list("status", flat=True))
+        tainted = [number for number, status in used.values_list("pk", "status") if status == "retracted"]
         if not _held(decision).select_for_update().exists():
             return False
         if tainted:
-            _held(decision).update(status="open")
+            _start_over(decision, tainted)
             return False
         if request:
             kind, payload = request
@@ -110,6 +109,16 @@ def answer(decision: Decision, request: tuple[str, inputs.Payload] | None) -> bo
         for message in decision.slotted:
             message.save(update_fields=["answer", "influence"])
     return True
+
+
+def _start_over(decision: Decision, retracted: list[int]) -> None:
+    """Think again without the text that was taken down, but not for ever."""
+    Memory.objects.filter(mind=decision.mind_id, sources__overlap=retracted).delete()
+    if decision.attempt < ATTEMPTS:
+        _held(decision).update(status="open")
+    else:
+        reason = f"It rested on text that was taken down, in {ATTEMPTS} attempts."
+        _held(decision).update(status="decided", decided_at=timezone.now(), fallback=reason)
 
 
 def expire(unfinished: list[Decision], *, thinking: bool) -> None:
@@ -134,4 +143,5 @@ def expire(unfinished: list[Decision], *, thinking: bool) -> None:
 
 def behind(unfinished: list[Decision], tick: int) -> int:
     """How many ticks the oldest thought that a resident is waiting on has taken."""
-    return max((tick - decision.tick for decision in unfinished if decision.kind in ("act", "turn", "plan")), default=0)
+    awaited = {name for name, kind in kinds.KINDS.items() if kind.awaited}
+    return max((tick - decision.tick for decision in unfinished if decision.kind in awaited), default=0)

@@ -47,6 +47,11 @@ class Traits:
     temper: float = 0.5
     curiosity: float = 0.5
 
+    @property
+    def scruples(self) -> float:
+        """How hard it is to lie, steal or break one's word."""
+        return 0.7 * self.generosity + 0.3 * self.diligence
+
 
 @lru_cache(maxsize=1024)
 def derive(biography: str) -> Traits:

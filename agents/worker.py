@@ -2,36 +2,26 @@
 
 import logging
 import time
-from collections.abc import Callable
 
 from django.db import Error as DatabaseError
 from django.utils import translation
 
-from agents import queue
-from agents.cognition import acting, hearing, planning, prompts, reflecting, talking
+from agents import kinds, queue
+from agents.cognition import hearing, prompts
 from agents.cognition.thinking import Thinking
 from agents.llm import status
 from agents.llm.caller import Caller
 from agents.llm.seam import ModelError
 from agents.memory import recall
 from agents.models import Decision
-from agents.sleep import adapters, beliefs
+from agents.released import JOBS as JOBS
+from agents.sleep import adapters
 from world import scene
 from world.models import Town
 from world.scene import Scene
 
 log = logging.getLogger(__name__)
 _heard: set[str] = set()
-
-JOBS: dict[str, Callable[[Thinking], None]] = {
-    "act": acting.act,
-    "turn": talking.turn,
-    "plan": planning.plan,
-    "revise": planning.revise,
-    "reflect": reflecting.reflect,
-    "believe": beliefs.believe,
-}
-"""How each kind of decision is thought through. Apps above this one add their own."""
 
 
 def think_next(town_id: int | None = None, *, only_replies: bool = False) -> bool:
@@ -90,8 +80,8 @@ def think(decision: Decision, *, offline: str = "", patient: bool = False) -> Th
         failure = offline or _attempt(thinking)
         if failure:
             thinking = Thinking(decision, view, None, sources=thinking.sources)
-            decision.effects = {"steps": steps} if (steps := decision.effects.get("steps")) else {}
-            if decision.kind == "act":
+            decision.effects = {}
+            if decision.kind in kinds.KINDS and kinds.KINDS[decision.kind].by_instinct:
                 _attempt(thinking)
             decision.fallback = failure
     usage = caller.usage
@@ -105,7 +95,8 @@ def think(decision: Decision, *, offline: str = "", patient: bool = False) -> Th
 def _attempt(thinking: Thinking) -> str:
     """Run the job. Returns why it failed, or ""."""
     try:
-        JOBS[thinking.decision.kind](thinking)
+        effects = kinds.KINDS[thinking.decision.kind].think(thinking)
+        thinking.decision.effects |= effects
     except ModelError as error:
         return str(error) or type(error).__name__
     except DatabaseError:

@@ -8,8 +8,8 @@ class QCityConfig(AppConfig):
 
     def ready(self) -> None:
         import qcity.celery  # noqa: F401  (so that any process can send tasks)
-        from agents import worker
+        from agents import kinds
         from qcity import narrator, roles
 
-        worker.JOBS["narrate"] = narrator.narrate
+        kinds.register(narrator.KIND)
         post_migrate.connect(roles.sync_groups, sender=apps.get_app_config("moderation"))

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from agents.cognition import lines, prompts
 from agents.cognition.thinking import Thinking
+from agents.kinds import Effects, Kind
 from agents.llm.seam import Prompt
 from agents.minds import Minds
 from agents.models import Decision
@@ -20,22 +21,30 @@ STALE = clock.HOUR
 
 
 def cue(minds: Minds) -> None:
-    highlight = next((event for event in minds.scene.events if event.type == "highlight"), None)
-    if highlight and not any(decision.kind == "narrate" for decision in minds.unfinished):
+    """Moves and other story events have sentences of their own, which a retelling could only make less true."""
+    events = {event.seq: event for event in minds.scene.events}
+    highlight = next((event for event in events.values() if event.type == "highlight"), None)
+    about = events.get(highlight.data["about"]) if highlight else None
+    if (
+        highlight
+        and not (about and "names" in about.data)
+        and not any(decision.kind == "narrate" for decision in minds.unfinished)
+    ):
         minds.open(None, "narrate", **highlight.data)
 
 
-def narrate(thinking: Thinking) -> None:
+def narrate(thinking: Thinking) -> Effects:
     scene, decision = thinking.scene, thinking.decision
     event = scene.town.events.filter(seq=decision.cue["about"]).first()
     facts = _facts(thinking, event) if event and scene.town.time - event.time < STALE else ""
     if not facts:
-        return
+        return {}
     system = _("You narrate a gentle television documentary about a village with one well. Add no new facts.")
     user = _("%(facts)s\nTell this in one short, vivid sentence.") % {"facts": facts}
     prompt = Prompt(f"{system} {prompts.in_language(thinking.language)}".strip(), user, '"')
     line = lines.draw(thinking, "narrate", prompt, "narration", allowed=[facts], sentences=1, tries=2, cache="narrator")
     decision.line, decision.line_prompt = line.id if line else None, asdict(prompt)
+    return {}
 
 
 def _facts(thinking: Thinking, event: Event) -> str:
@@ -48,15 +57,11 @@ def _facts(thinking: Thinking, event: Event) -> str:
         "harvest": _("%(name)s brought in a harvest. The cafe has food again."),
         "no_food": _("%(name)s came to eat, but the cafe has no food left."),
         "crops_wilted": _("The crops are wilting for lack of water. %(well)s"),
-        "speech": _('%(name)s said angrily to %(other)s: "%(line)s"'),
         "joined": _("%(name)s has just moved to town."),
     }
     name, other = (_introduce(scene.residents.get(data.get(key) or "")) for key in ("resident", "to"))
     words = {"name": name, "other": other, "amount": data.get("amount"), "well": senses.well_in_words(scene)}
-    said = thinking.read(event.utterances) if event.type == "speech" else {}
-    if event.type == "speech" and not said:
-        return ""
-    return told.get(event.type, "") % (words | {"line": prompts.quoted(" ".join(said.values()))})
+    return told.get(event.type, "") % words
 
 
 def _introduce(resident: Resident | None) -> str:
@@ -71,3 +76,6 @@ def tell(scene: Scene, finished: Sequence[Decision]) -> None:
     for decision in finished:
         if decision.kind == "narrate" and decision.line:
             scene.emit("narration", 4, text=decision.line, **decision.cue)
+
+
+KIND = Kind("narrate", narrate, handicap=90)

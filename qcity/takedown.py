@@ -9,6 +9,7 @@ from django.db.models import Q
 
 from agents.models import Decision, Memory, Mind, Relationship
 from agents.sleep import adapters
+from agents.story.inner import Inner
 from audience import replies
 from moderation import retraction
 from moderation.models import Utterance
@@ -16,6 +17,7 @@ from qcity import stream
 from qcity.lab import records
 from world import scene as scenes
 from world.models import Event, Town
+from world.story.terms import pack, unpack
 
 
 @transaction.atomic
@@ -48,7 +50,11 @@ def _forget(family: list[int]) -> None:
         decision.effects["steps"] = _untainted(decision.effects["steps"], family)
         decision.save(update_fields=["effects"])
     Mind.objects.filter(intention__in=family).update(intention=None)
-    for mind in Mind.objects.only("plan"):
+    for mind in Mind.objects.only("plan", "story"):
+        inner = unpack(Inner, mind.story)
+        inner.withdraw(family)
+        if (story := pack(inner)) != mind.story:
+            Mind.objects.filter(pk=mind.pk).update(story=story)
         if (plan := _untainted(mind.plan, family)) != mind.plan:
             Mind.objects.filter(pk=mind.pk).update(plan=plan)
 

@@ -8,25 +8,31 @@ from agents import outcomes, perception, queue, routine
 from agents.llm import status
 from agents.minds import Minds
 from agents.sleep import night
+from agents.story import longings
 from audience import delivery, influence, replies
 from qcity import narrator, stream
 from world import advance, inputs, keepers
 from world import scene as scenes
 from world.models import Town
 from world.scene import Scene
+from world.story.threads import Observer
 
 BEAT_MILLISECONDS = 1000
 
 
-def run(town_id: int, *, live: bool = False) -> bool:
-    """Tick the town, and say whether thoughts are waiting. A `live` tick too soon after the last is dropped."""
+def run(town_id: int, *, live: bool = False, ticks: int = 1, until: int | None = None) -> bool:
+    """Tick the town, and say whether thoughts are waiting. A `live` tick too soon after the last is dropped.
+
+    Up to `ticks` are made under one lock, while no thought, reply or night needs seeing to, and the town's time has
+    not reached `until`. They give the same events as ticks made one at a time.
+    """
     state = status.current().state
     while True:
         try:
             with scenes.hold(town_id) as scene, translation.override(scene.town.language):
                 if live and not _due(scene.town):
                     return False
-                waiting = _tick(scene, state)
+                waiting = _ticks(scene, state, ticks, until)
             break
         except inputs.Broken as broken:
             broken.refuse()
@@ -48,9 +54,9 @@ def _due(town: Town) -> bool:
     return True
 
 
-def _tick(scene: Scene, state: status.State) -> bool:
+def _ticks(scene: Scene, state: status.State, ticks: int, until: int | None) -> bool:
     thinking, town = state == "ready", scene.town
-    minds = Minds(scene)
+    minds, observer = Minds(scene), Observer(scene)
     queue.expire(minds.unfinished, thinking=thinking)
     inputs.apply_pending(scene)
     finished = outcomes.absorb(minds)
@@ -58,16 +64,33 @@ def _tick(scene: Scene, state: status.State) -> bool:
     narrator.tell(scene, finished)
     if written_to := replies.any_pending(town):
         replies.follow_review(town)
-    if not town.paused:
-        advance.advance(scene, minds.constitutions(), behind=queue.behind(minds.unfinished, town.tick) * thinking)
-        if written_to and state != "loading":
-            delivery.deliver(minds)
-        routine.direct(minds, thinking=thinking)
-        if scene.rules.observer:
-            keepers.run(scene, keepers.observe)
-        if scene.rules.narrator and thinking:
-            keepers.run(scene, lambda _: narrator.cue(minds))
-    perception.perceive(minds)
-    night.on_tick(minds, finished)
+    watch = night.Watch(minds)
+    for left in reversed(range(ticks)):
+        if not town.paused:
+            _live(minds, thinking, deliver=written_to and state != "loading")
+        perception.perceive(minds)
+        observer.follow()
+        nightfall = watch.tick(finished, thinking=thinking)
+        if not left or minds.unfinished or written_to or nightfall or town.paused or (until and town.time >= until):
+            break
+        minds.end_tick()
+        scene.next_tick()
+        finished = []
+    watch.save()
+    observer.save()
     minds.save()
     return not town.paused and any(decision.status == "open" for decision in minds.unfinished)
+
+
+def _live(minds: Minds, thinking: bool, *, deliver: bool) -> None:
+    scene = minds.scene
+    advance.advance(scene, minds.constitutions(), behind=queue.behind(minds.unfinished, scene.town.tick) * thinking)
+    perception.take_in_events(minds)  # Before anyone chooses on what has just changed.
+    longings.take_stock(minds)
+    if deliver:
+        delivery.deliver(minds)
+    routine.direct(minds, thinking=thinking)
+    if scene.rules.observer:
+        keepers.run(scene, keepers.observe)
+    if scene.rules.narrator and thinking:
+        keepers.run(scene, lambda _: narrator.cue(minds))

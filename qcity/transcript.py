@@ -2,12 +2,20 @@
 
 from collections import defaultdict
 
+from django.utils import translation
+
 from moderation import gate
 from world import clock
 from world.models import Event, Town
+from world.story import plain
 
 LINES = {
     "speech": '{resident} to {to} ({tone}): "{text}"',
+    "move": "[{plain}]",
+    "worded": '{resident}: "{text}" [{plain}]',
+    "story": "* {plain}",
+    "open": "? {question}",
+    "closed": "! {question} ({outcome})",
     "aside": '{resident} says: "{text}"',
     "thought": "{resident} thinks: {text}",
     "post": "{resident} posts: {text}",
@@ -33,17 +41,22 @@ LINES = {
 class Transcript:
     def __init__(self, town: Town, *, actions: bool = False) -> None:
         self.names = dict(town.residents.values_list("slug", "name"))
-        self.actions = actions
+        self.actions, self.language = actions, town.language
 
     def line(self, event: Event) -> str:
         """The event in words, or "" if it is too small to tell."""
         data, kind = event.data, event.type
         kind = "aside" if kind == "speech" and not data["to"] else kind
         kind = "replan" if kind == "plan" and data["revised"] else kind
+        kind = "worded" if kind == "move" and data["text"] else data["status"] if kind == "thread" else kind
+        kind = "story" if kind in plain.TEMPLATES and kind != "handed" and event.salience > 3 else kind
+        if kind == "speech" and "move" in data:
+            return ""
         if kind not in LINES or (kind == "action" and not self.actions) or (kind == "plan" and not data["text"]):
             return ""
         texts = gate.visible(event.utterances)
-        words = defaultdict(str, data)
+        with translation.override(self.language):
+            words = defaultdict(str, plain.told(event.type, data, event.time, texts))
         words |= {key: self.names.get(data[key], data[key]) for key in ("resident", "to") if data.get(key)}
         words |= {key: texts.get(data[key], "…") for key in Event.TEXT_KEYS if key in data}
         told = "".join(filter(str.isprintable, LINES[kind].format_map(words)))

@@ -1,6 +1,6 @@
 """What residents do. An action is a walk to where it happens, an effect there, and some time spent."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from world import clock, conversations, farm, needs, things, walking, well
@@ -8,6 +8,7 @@ from world.grid import Tile, distance
 from world.inputs import Refused
 from world.models import Place, Resident, Thing
 from world.scene import Scene
+from world.story import deeds, elections, projects
 
 MEAL = {"hunger": 55.0, "fun": 5.0}
 WASH = {"hygiene": 80.0}
@@ -16,6 +17,8 @@ THIRSTY = 50
 EXHAUSTED = 10
 CHASE_MINUTES = 30
 BEDTIME = 20.5
+ON_BUSINESS = 1
+"""The `amount` of a talk that has a purpose, which even someone who has had enough company will hear."""
 
 
 @dataclass(frozen=True)
@@ -51,8 +54,8 @@ def busy(scene: Scene, resident: Resident) -> bool:
     return resident.walking or resident.verb == "talk" or resident.until > scene.town.time
 
 
-def begin(scene: Scene, resident: Resident, action: Action, by: str) -> None:
-    """Set out to do something. Choosing what one is already doing carries on with it."""
+def begin(scene: Scene, resident: Resident, action: Action, by: str, causes: Sequence[int] = ()) -> None:
+    """Set out to do something, because of those events. Choosing what one is already doing carries on with it."""
     if action.verb not in VERBS:
         raise Refused(f"Nobody knows how to {action.verb}.")
     if action == Action(resident.verb, resident.target, resident.amount) and busy(scene, resident):
@@ -70,7 +73,11 @@ def begin(scene: Scene, resident: Resident, action: Action, by: str) -> None:
     resident.verb, resident.target, resident.amount, resident.by = action.verb, action.target, action.amount, by
     resident.path, resident.walking = path, True
     resident.until = scene.town.time + CHASE_MINUTES * clock.MINUTE
-    scene.emit("action", resident=resident.slug, verb=action.verb, target=action.target, by=by)
+    scene.story.errands.pop(resident.slug, None)
+    if causes:
+        scene.story.errands[resident.slug] = list(causes)
+    because = {"causes": list(causes)} if causes else {}
+    scene.emit("action", resident=resident.slug, verb=action.verb, target=action.target, by=by, **because)  # type: ignore[arg-type]
 
 
 def _destination(scene: Scene, resident: Resident, target: Place | Resident | Thing | None) -> Tile:
@@ -98,6 +105,11 @@ def carry_on(scene: Scene, resident: Resident, seconds: int) -> None:
             walking.stand(resident, time)
         elif isinstance(target, Place) and target.kind == "fields":
             farm.tend(scene, resident, seconds)
+    elif resident.verb == "build":
+        if can_work(resident) and (project := deeds.project_of(scene, resident)):
+            projects.work(scene, project, resident, seconds)
+        else:
+            walking.stand(resident, time)
 
 
 def _walk(scene: Scene, resident: Resident, target: Place | Resident | Thing | None) -> None:
@@ -106,7 +118,8 @@ def _walk(scene: Scene, resident: Resident, target: Place | Resident | Thing | N
         if not resident.path:
             _arrive(scene, resident)
     elif distance(resident.tile, target.tile) <= scene.rules.talk_distance:
-        _arrive(scene, resident)
+        if not (resident.verb == "talk" and scene.conversation(target.slug) and resident.until > scene.town.time):
+            _arrive(scene, resident)  # Otherwise it waits its turn.
     elif resident.until > scene.town.time and (path := walking.route(scene, resident, target.tile)):
         resident.path = path[:-1]
         walking.stride(scene, resident)
@@ -152,7 +165,8 @@ def _draw(scene: Scene, resident: Resident) -> None:
     resident.drawn += amount
     scarce = town.well_level < well.capacity(scene.rules, len(scene.residents)) / 5
     salience = 8 if town.well_level < 1 else 1 + min(amount, 3) + 2 * scarce
-    scene.emit("drew", salience, resident=resident.slug, amount=amount, level=int(town.well_level))
+    drew = scene.emit("drew", salience, resident=resident.slug, amount=amount, level=int(town.well_level))
+    elections.enforce(scene, resident, amount, drew.seq)
     if resident.needs["thirst"] < THIRSTY:
         _sip(scene, resident)
 
@@ -169,10 +183,11 @@ def _give(scene: Scene, resident: Resident) -> None:
 
 
 def _eat(scene: Scene, resident: Resident) -> None:
-    if scene.town.food < 1:
+    if scene.town.food >= 1:
+        scene.town.food -= 1
+    elif not deeds.eat_own(scene, resident):
         scene.emit("no_food", 6, resident=resident.slug)
         raise Refused("no food")
-    scene.town.food -= 1
     resident.needs = needs.change(resident.needs, MEAL)
     scene.emit("ate", resident=resident.slug)
 
@@ -191,7 +206,8 @@ def _sleep(scene: Scene, resident: Resident) -> None:
 
 
 def _talk(scene: Scene, resident: Resident) -> None:
-    conversations.approach(scene, resident, scene.residents[resident.target])
+    other = scene.residents[resident.target]
+    conversations.approach(scene, resident, other, on_business=resident.amount == ON_BUSINESS)
 
 
 def _handle(scene: Scene, resident: Resident, event: str, salience: int = 2) -> Thing:
@@ -238,6 +254,12 @@ VERBS = {
     "pick_up": Verb(Thing, 1, _pick_up),
     "put_down": Verb(Thing, 1, _put_down),
     "read": Verb(Thing, 3, _read),
+    "build": Verb(Place, 60, deeds.build),
+    "search": Verb(Place, 10, deeds.search),
+    "store": Verb(Place, 4, deeds.store),
+    "hide": Verb(Place, 8, deeds.hide),
+    "fetch": Verb(Place, 3, deeds.fetch),
+    "take": Verb(Place, 3, deeds.take),
     "post": Verb(None, 5),
     "idle": Verb(None, 15),
 }

@@ -6,6 +6,7 @@ from world import actions, clock, conversations, farm, keepers, needs, walking, 
 from world.models import Resident
 from world.needs import Constitution
 from world.scene import Scene
+from world.story import calendar, projects
 
 
 def advance(scene: Scene, constitutions: Mapping[str, Constitution], *, behind: int = 0) -> None:
@@ -17,6 +18,7 @@ def advance(scene: Scene, constitutions: Mapping[str, Constitution], *, behind: 
     town.tick += 1
     town.time += seconds
     _mark_time(scene, before)
+    calendar.advance(scene, before)
     farm.weather_crops(scene, seconds)
     for resident in scene.in_turn():
         resident.trail = []
@@ -31,7 +33,7 @@ def _mark_time(scene: Scene, before: int) -> None:
     town, rules = scene.town, scene.rules
     block = clock.block(town.time)
     if block != clock.block(before):
-        town.well_level = well.regained(town.well_level, block, rules, len(scene.residents))
+        town.well_level = well.regained(town.well_level, block, rules, len(scene.residents), **_supply(scene))
         if block == "morning":
             scene.emit("day", 3, day=clock.day(town.time))
         scene.emit("block", block=block)
@@ -40,6 +42,12 @@ def _mark_time(scene: Scene, before: int) -> None:
             keepers.run(scene, keepers.keep_weather)
         if rules.object_keeper:
             keepers.run(scene, keepers.keep_objects)
+
+
+def _supply(scene: Scene) -> dict[str, float]:
+    story = scene.story
+    flow = story.flow if scene.town.time < story.flow_until else 1
+    return {"flow": flow, "works": projects.water_a_day(scene) / len(clock.BLOCKS)}
 
 
 def _live(scene: Scene, resident: Resident, seconds: int, body: Constitution) -> None:

@@ -3,20 +3,26 @@
 from itertools import combinations
 
 from world import clock, needs, walking
+from world.grid import distance
 from world.inputs import Refused
 from world.models import Conversation, Resident
 from world.scene import Scene
+from world.story import gatherings, moves
+from world.story.moves import EARSHOT as EARSHOT
+from world.story.terms import Move
 
 TONE_SALIENCE = {"warm": 5, "friendly": 3, "neutral": 3, "teasing": 4, "worried": 5, "sharp": 6, "hostile": 8}
 WILLING = 90
 """A resident whose need for company is better met than this turns a talk down."""
 EAGER = 40
 """Two residents whose need is this unmet start talking when they meet."""
-TURN = {"company": 9.0, "fun": 2.0}
+TURN = {"company": 5.0, "fun": 1.5}
 SPEECH_ENERGY = 0.4
 REPETITION_ENERGY = 1.6
 SILENCE_TICKS = 120
-EARSHOT = 3
+OVERTIME = 3
+"""The turns by which a talk may run over, for a question to get its answer."""
+MINGLING_MINUTES = 45
 
 
 def cooling(scene: Scene, resident: Resident, other: Resident) -> bool:
@@ -29,9 +35,9 @@ def approachable(scene: Scene, resident: Resident) -> bool:
     return awake and scene.rules.conversation and not scene.conversation(resident.slug)
 
 
-def approach(scene: Scene, resident: Resident, other: Resident) -> None:
+def approach(scene: Scene, resident: Resident, other: Resident, *, on_business: bool = False) -> None:
     """`resident` has come up to `other`, who may not want company."""
-    if approachable(scene, other) and other.needs["company"] < WILLING:
+    if approachable(scene, other) and (on_business or other.needs["company"] < WILLING):
         start(scene, resident, other)
         return
     resident.talked = resident.talked | {other.slug: scene.town.time}
@@ -67,26 +73,49 @@ def meet(scene: Scene) -> None:
         near = abs(a.x - b.x) <= reach and abs(a.y - b.y) <= reach  # Not `distance`: a crowd has many pairs.
         if near and not cooling(scene, a, b) and approachable(scene, a) and approachable(scene, b):
             start(scene, a, b)
+    if scene.story.gatherings:
+        _mingle(scene)
+
+
+def _mingle(scene: Scene) -> None:
+    """At a gathering, guests who stand alone find each other."""
+    guests = [resident for resident in scene.in_turn() if gatherings.present(scene, resident)]
+    lately = scene.town.time - MINGLING_MINUTES * clock.MINUTE
+    for a, b in combinations(guests, 2):
+        rested = all(max(one.talked.values(), default=0) < scene.town.time - 10 * clock.MINUTE for one in (a, b))
+        near = distance(a.tile, b.tile) <= scene.rules.talk_distance + 1
+        if rested and near and a.talked.get(b.slug, 0) < lately and approachable(scene, a) and approachable(scene, b):
+            start(scene, a, b)
 
 
 def tire(speaker: Resident, repetition: float) -> None:
     speaker.needs = needs.change(speaker.needs, {"energy": -SPEECH_ENERGY - REPETITION_ENERGY * repetition})
 
 
-def say(scene: Scene, speaker: Resident, text: int | None, tone: str, *, turn: int, last: bool) -> None:
-    """Take a turn. With no model to find words, `text` is None and the two just keep each other company."""
+def take_turn(
+    scene: Scene, speaker: Resident, move: Move, text: int | None, *, turn: int, last: bool, by: str, tone: str = ""
+) -> None:
+    """Make a move, in words if there are any. A talk does not end on a move that calls for an answer."""
     talk = scene.conversation(speaker.slug)
     if talk is None or talk.speaker != speaker.slug or len(talk.lines) != turn:
         raise Refused("The conversation has moved on.")
-    listener = scene.residents[talk.listener]
+    listener, tone = scene.residents[talk.listener], tone or moves.ACTS[move.act].tone
+    event = moves.play(scene, talk, move, text, by)
     for resident in (speaker, listener):
         resident.needs = needs.change(resident.needs, TURN)
     if text is not None:
-        scene.emit("speech", TONE_SALIENCE[tone], resident=speaker.slug, text=text, to=listener.slug, tone=tone)
+        spoken = {"resident": speaker.slug, "text": text, "to": listener.slug, "tone": tone, "move": event.seq}
+        scene.emit("speech", event.salience, **spoken)
     talk.lines = [*talk.lines, [speaker.slug, text, tone]]
     talk.speaker, talk.listener, talk.spoken = talk.listener, talk.speaker, scene.town.tick
-    if last or len(talk.lines) >= talk.turns:
+    over = len(talk.lines) - talk.turns
+    if over >= OVERTIME or (not moves.awaited(talk) and (last or over >= 0)):
         leave(scene, speaker, "done")
+
+
+def say(scene: Scene, speaker: Resident, text: int | None, tone: str, *, turn: int, last: bool) -> None:
+    """A turn of free talk, under its first name."""
+    take_turn(scene, speaker, Move("chat"), text, turn=turn, last=last, by=speaker.by, tone=tone)
 
 
 def leave(scene: Scene, resident: Resident, why: str) -> None:

@@ -107,6 +107,7 @@ def revise(scene: Scene, **changes: object) -> None:
     for name, change in changes.items():
         present[name] = change(present[name]) if callable(change) else change
     wanted = parse(Definition, present)
+    wanted = wanted.among([r.slug for r in wanted.residents], [place.slug for place in wanted.places])
     require_coherent(wanted)
     require_room(scene, wanted)
     reshaping.reshape(scene, wanted)

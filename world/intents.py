@@ -4,6 +4,11 @@ from world import actions, clock, conversations
 from world.inputs import Payload, Refused, handler
 from world.models import Resident
 from world.scene import Scene
+from world.story import chronicle
+from world.story.state import Post
+from world.story.terms import Move, unpack
+
+FEED_KEPT = 6
 
 
 def _awake(scene: Scene, payload: Payload) -> Resident:
@@ -19,7 +24,8 @@ def _awake(scene: Scene, payload: Payload) -> Resident:
 def intend(scene: Scene, payload: Payload) -> None:
     """Begin an action, and think, say or post a line with it."""
     resident = _awake(scene, payload)
-    actions.begin(scene, resident, actions.Action(payload["verb"], payload["target"], payload["amount"]), payload["by"])
+    action = actions.Action(payload["verb"], payload["target"], payload["amount"])
+    actions.begin(scene, resident, action, payload["by"], payload.get("causes", ()))
     text, manner = payload.get("text"), payload.get("manner")
     if text is None:
         return
@@ -27,14 +33,22 @@ def intend(scene: Scene, payload: Payload) -> None:
         conversations.tire(resident, payload.get("repetition", 0))
         scene.emit("speech", 2, resident=resident.slug, text=text, to=None, tone="neutral")
     elif manner == "post":
-        scene.emit("post", 5, resident=resident.slug, text=text)
+        _post(scene, resident, text, unpack(Move, payload.get("move") or {"act": "chat"}))
     else:
         scene.emit("thought", 2, resident=resident.slug, text=text)
 
 
+def _post(scene: Scene, resident: Resident, text: int, move: Move) -> None:
+    """Readers take in the fact that the post tells of, if it has one."""
+    claim = {"fact": move.fact, "quote": move.quote} if move.fact else {}
+    event = chronicle.record(scene, "post", 5, move.causes, resident=resident.slug, text=text, **claim)
+    scene.story.feed = [*scene.story.feed, Post(event.seq, resident.slug, text, move.fact, move.quote)][-FEED_KEPT:]
+
+
 @handler("say")
 def say(scene: Scene, payload: Payload) -> None:
-    """Take a turn in a conversation."""
-    resident = _awake(scene, payload)
-    conversations.say(scene, resident, payload["text"], payload["tone"], turn=payload["turn"], last=payload["last"])
+    """Take a turn in a conversation. With no `move`, it is free talk."""
+    resident, move = _awake(scene, payload), unpack(Move, payload.get("move") or {"act": "chat"})
+    how = {"turn": payload["turn"], "last": payload["last"], "tone": payload.get("tone", "")}
+    conversations.take_turn(scene, resident, move, payload["text"], by=payload.get("by", "model"), **how)
     conversations.tire(resident, payload.get("repetition", 0))

@@ -3,8 +3,6 @@
 import logging
 from collections.abc import Callable
 
-from django.db import transaction
-
 from world import clock, things, weather
 from world.scene import Scene
 
@@ -40,10 +38,10 @@ def observe(scene: Scene) -> None:
     best = max(scene.events, key=lambda event: event.salience, default=None)
     if best is None or best.salience < HIGHLIGHT:
         return
-    with transaction.atomic():
-        story = scene.town.events.exclude(type="state").filter(time__gt=scene.town.time - clock.HOUR)
-        if story.filter(type="highlight", tick__gt=scene.town.tick - HIGHLIGHT_TICKS).exists():
-            return
+    last = scene.story.highlighted
+    if last is not None and scene.town.tick - last < HIGHLIGHT_TICKS:
+        return
+    scene.story.highlighted = scene.town.tick
     cast = [best.data[key] for key in ("resident", "to") if best.data.get(key)]
     scene.emit("highlight", residents=cast, about=best.seq)
 

@@ -171,6 +171,7 @@ class Conversation(models.Model):
     speaker = models.SlugField(help_text="Whose turn it is.")
     listener = models.SlugField()
     lines = models.JSONField(default=list, help_text="[speaker, utterance id, tone] for each turn so far.")
+    moves = models.JSONField(default=list, help_text="The speaker, the move and its event's seq for each turn so far.")
     turns = models.IntegerField(help_text="The most turns it may take.")
     started = models.BigIntegerField(help_text="The tick at which it began.")
     spoken = models.BigIntegerField(help_text="The tick of the last turn.")
@@ -180,6 +181,38 @@ class Conversation(models.Model):
 
     def other(self, slug: str) -> str:
         return self.listener if slug == self.speaker else self.speaker
+
+
+class Ledger(models.Model):
+    """A town's plots as its host wrote them, and its story as it stands. `world.story.state` has the shape."""
+
+    town = models.OneToOneField(Town, models.CASCADE, primary_key=True, related_name="+")
+    plots = models.JSONField(default=dict)
+    state = models.JSONField(default=dict)
+
+    def __str__(self) -> str:
+        return f"ledger of town {self.town_id}"
+
+
+class Thread(models.Model):
+    """A question that the observer has found in the log. It keeps its own beats, and so outlives the log's pruning."""
+
+    town = models.ForeignKey(Town, models.CASCADE, related_name="threads", db_index=False)
+    number = models.IntegerField(help_text="Its public id, counted within the town.")
+    kind = models.CharField(max_length=16)
+    subject = models.TextField(help_text="What an event must be about to be one of its beats.")
+    cast = models.JSONField(default=list)
+    beats = models.JSONField(default=list, help_text="Events in their public shape. The first poses the question.")
+    opened = models.BigIntegerField(help_text="The seq of the event that announced it.")
+    closed = models.BigIntegerField(null=True, help_text="The seq of the event that announced its outcome.")
+    outcome = models.CharField(max_length=64, blank=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=("town", "number"), name="thread_number"),)
+        indexes = (models.Index(fields=("town",), condition=models.Q(closed=None), name="thread_open"),)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.number}"
 
 
 class Input(models.Model):
@@ -204,7 +237,7 @@ class Input(models.Model):
 class Event(models.Model):
     """One immutable line of a town's log. Text is held elsewhere and named by utterance id."""
 
-    TEXT_KEYS = ("text", "message", "viewer")
+    TEXT_KEYS = ("text", "message", "viewer", "quote")
 
     town = models.ForeignKey(Town, models.CASCADE, related_name="events", db_index=False)
     seq = models.BigIntegerField()

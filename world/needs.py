@@ -47,7 +47,7 @@ def drain(needs: Mapping[str, float], hours: float, verb: str, body: Constitutio
     }
     if verb == "sleep":
         rates = {name: rate * SLEEP_SLOWS for name, rate in rates.items()} | {"energy": 0.0}
-    if verb == "work":
+    if verb in ("work", "build"):
         rates["energy"] -= rules.work_energy_per_hour
     for name, rate in PER_HOUR.get(verb, {}).items():
         rates[name] += rate

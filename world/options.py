@@ -10,11 +10,13 @@ from world.actions import Action
 from world.grid import distance
 from world.models import Place, Resident, Thing
 from world.scene import Scene
+from world.story import goods, projects
 
 SIGHT = 7
 NEAREST_PEOPLE = 3
 NEAREST_THINGS = 2
 SATED = 80
+DEEDS = ("build", "search", "store", "hide", "fetch", "take")
 
 
 @dataclass(frozen=True)
@@ -96,6 +98,8 @@ def _handling(scene: Scene, resident: Resident, mentioned: Collection[str]) -> I
 def label(scene: Scene, resident: Resident, action: Action) -> str:
     """The action in words that follow "I will"; empty if its target is gone."""
     target = actions.target_of(scene, action.verb, action.target)
+    if isinstance(target, Place) and action.verb in DEEDS:
+        return _deed(scene, resident, action, target)
     if isinstance(target, Place):
         return _at_place(resident, action, target)
     if isinstance(target, Resident):
@@ -109,6 +113,23 @@ def label(scene: Scene, resident: Resident, action: Action) -> str:
         return target.type.use if action.verb == "use" else phrases[action.verb] % {"name": target.type.name}
     alone = {"drink": _("drink some water"), "post": _("post to the town feed"), "idle": _("wait here")}
     return alone.get(action.verb, "")
+
+
+def _deed(scene: Scene, resident: Resident, action: Action, place: Place) -> str:
+    if action.verb == "build":
+        found = projects.numbered(scene, action.amount)
+        return _("work on %(name)s") % {"name": found[1].name} if found else ""
+    if action.verb in ("hide", "take"):
+        if (lot := goods.numbered(scene, action.amount)) is None:
+            return ""
+        good = lot[1]
+        stealing = good.holder and good.owner != resident.slug
+        taking = _("buy %(name)s") if good.for_sale else _("steal %(name)s") if stealing else _("take %(name)s")
+        return (taking if action.verb == "take" else _("hide %(name)s somewhere safer")) % {"name": good.name}
+    if action.verb == "store" and place.slug == resident.home:
+        return _("put water by at home")
+    phrases = {"search": _("search %(place)s"), "store": _("hide water at %(place)s")}
+    return phrases.get(action.verb, _("fetch water from my store")) % {"place": place.name}
 
 
 def _at_place(resident: Resident, action: Action, place: Place) -> str:

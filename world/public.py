@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from world import well
 from world.models import Place, Resident, Thing
+from world.story.state import Project
 
 if TYPE_CHECKING:
     from world.scene import Scene
@@ -31,6 +32,8 @@ def describe(scene: "Scene") -> State:
         "weather": town.weather,
         "well": {"level": int(town.well_level), "capacity": well.capacity(scene.rules, len(scene.residents))},
         "farm": {"growth": int(town.growth), "moisture": int(town.moisture), "food": town.food},
+        "office": _office(scene),
+        "projects": [_project(slug, project) for slug, project in scene.story.projects.items()],
         "map": list(town.map),
         "places": [_place(place) for _, place in sorted(scene.places.items())],
         "objects": [_thing(thing) for _, thing in sorted(scene.things.items())],
@@ -39,6 +42,19 @@ def describe(scene: "Scene") -> State:
             for slug, resident in sorted(scene.residents.items())
         ],
     }
+
+
+def _office(scene: "Scene") -> State | None:
+    office, law = scene.story.office, scene.story.law
+    if office is None:
+        return None
+    campaign = {"count": office.count, "candidates": list(office.candidates)} if office.called else None
+    return {"name": office.name, "holder": office.holder or None, "law": law and law.name, "election": campaign}
+
+
+def _project(slug: str, project: Project) -> State:
+    shape = {name: getattr(project, name) for name in ("name", "place", "status", "repair")}
+    return {"slug": slug, **shape, "lead": project.lead or None, "percent": int(100 * project.worked / project.effort)}
 
 
 def _place(place: Place) -> State:

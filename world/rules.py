@@ -37,6 +37,8 @@ class Rules(BaseModel):
 
     weather_keeper: bool = Field(True, description="The weather may change by itself each hour.")
     object_keeper: bool = Field(True, description="Objects now and then turn up and go by themselves.")
+    fortune_keeper: bool = Field(True, description="Droughts, thaws, leaks and pedlars come by themselves.")
+    stories: bool = Field(True, description="Plots come into play, and residents form wants and pursue them.")
     observer: bool = Field(True, description="Highlights are picked for the camera and the narrator.")
     narrator: bool = Field(True, description="A narrator tells the highlights to viewers.")
     pulse: bool = Field(False, description="Residents feel changes in the host's memory use.")

@@ -8,9 +8,11 @@ from typing import Any
 from django.db import transaction
 
 from world import chance, clock, grid, public
-from world.models import Conversation, Event, Place, Resident, Snapshot, Thing, ThingType, Town
-from world.rows import Query, Watched
+from world.models import Conversation, Event, Ledger, Place, Resident, Snapshot, Thing, ThingType, Town
+from world.rows import Query, Watched, write
 from world.rules import Rules
+from world.story.state import Story
+from world.story.terms import pack, unpack
 
 Row = Place | Resident | Thing | ThingType | Conversation
 
@@ -21,6 +23,7 @@ RESIDENTS = Query(lambda town: Resident.objects.filter(town=town, retired=False)
 TYPES = Query(lambda town: ThingType.objects.filter(town=town).order_by("id"))
 THINGS = Query(lambda town: Thing.objects.filter(town=town).order_by("number"))
 CONVERSATIONS = Query(lambda town: Conversation.objects.filter(town=town).order_by("id"))
+LEDGER = Query(lambda town: Ledger.objects.filter(town=town).defer("plots"))
 
 
 class Scene:
@@ -34,7 +37,12 @@ class Scene:
         types = {kind.pk: kind for kind in self.types.values()}
         for thing in self.things.values():
             thing.type = types[thing.type_id]
+        self._ledger = next(iter(LEDGER(town.pk)), None)
+        self.story = unpack(Story, self._ledger.state if self._ledger else {})
         self.events: list[Event] = []
+        """This tick's."""
+        self._earlier: list[Event] = []
+        self._shown: public.State = {}
         self._rules = (dict(town.rules), Rules(**town.rules))
         self._watched: dict[type, Watched] = {}
         self.relayout()
@@ -69,6 +77,16 @@ class Scene:
             if slug == talk.speaker or slug == talk.listener:
                 return talk
         return None
+
+    def near(self, resident: Resident, tiles: int) -> list[Resident]:
+        """Those who are awake and out of doors within so many tiles, nearest first."""
+        x, y = resident.tile
+        others = [
+            other
+            for other in self.residents.values()
+            if abs(other.x - x) <= tiles and abs(other.y - y) <= tiles and other is not resident and not other.indoors
+        ]
+        return sorted(others, key=lambda other: grid.distance(resident.tile, other.tile))
 
     def emit(self, type: str, salience: int = 1, **data: Any) -> Event:
         """Add an event to the log. It commits with the change it tells of."""
@@ -118,11 +136,31 @@ class Scene:
             Thing: Watched(Thing, self.things.values()),
             Conversation: Watched(Conversation, self.conversations),
         }
+        self._shown = public.describe(self)
+
+    def announce(self) -> None:
+        """End a change: whatever viewers can see of it becomes a `state` event."""
+        town, before, after = self.town, self._shown, public.describe(self)
+        if patch := public.difference(before, after):
+            self.emit("state", **patch)
+        if town.tick != before["tick"] and town.tick % self.rules.snapshot_ticks == 0:
+            Snapshot.objects.create(town=town, seq=town.seq, time=town.time, state=after | {"seq": town.seq})
+        self._shown = after
+
+    def next_tick(self) -> None:
+        """Go on under the same lock, which saves a headless run from loading the town again."""
+        self.announce()
+        self._earlier, self.events = self._earlier + self.events, []
 
     def save(self) -> None:
         for rows in self._watched.values():
             rows.save()
-        Event.objects.bulk_create(self.events)
+        state = pack(self.story)
+        if self._ledger is None:
+            Ledger.objects.update_or_create(town=self.town, defaults={"state": state})
+        elif state != self._ledger.state:
+            write(Ledger, {self.town.pk: {"state": state}})
+        Event.objects.bulk_create(self._earlier + self.events)
 
 
 def look(town_id: int) -> Scene:
@@ -138,12 +176,6 @@ def hold(town_id: int) -> Iterator[Scene]:
             raise Town.DoesNotExist(f"There is no town {town_id}.")
         scene = Scene(locked[0])
         scene.watch()
-        before = public.describe(scene)
         yield scene
-        after = public.describe(scene)
-        if patch := public.difference(before, after):
-            scene.emit("state", **patch)
+        scene.announce()
         scene.save()
-        town = scene.town
-        if town.tick != before["tick"] and town.tick % scene.rules.snapshot_ticks == 0:
-            Snapshot.objects.create(town=town, seq=town.seq, time=town.time, state=after | {"seq": town.seq})

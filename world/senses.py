@@ -28,13 +28,7 @@ class Senses:
 
 def near(scene: Scene, resident: Resident, tiles: int = SIGHT) -> list[Resident]:
     """Those who are awake and out of doors within so many tiles, nearest first."""
-    x, y = resident.tile
-    others = [
-        other
-        for other in scene.residents.values()
-        if abs(other.x - x) <= tiles and abs(other.y - y) <= tiles and other is not resident and not other.indoors
-    ]
-    return sorted(others, key=lambda other: distance(resident.tile, other.tile))
+    return scene.near(resident, tiles)
 
 
 def in_sight(resident: Resident, lying: Iterable[Thing]) -> list[Thing]:

@@ -10,10 +10,11 @@ def capacity(rules: Rules, population: int) -> int:
     return max(1, round(rules.well_capacity_each * population))
 
 
-def regained(level: float, block: str, rules: Rules, population: int) -> float:
-    """The level once `block` of the day has begun."""
+def regained(level: float, block: str, rules: Rules, population: int, *, flow: float = 1, works: float = 0) -> float:
+    """The level once `block` of the day has begun. `flow` scales a steady gain, and `works` is what projects add."""
+    level += works
     if rules.well_rule == "steady":
-        level += rules.well_regain_each * population
+        level += flow * rules.well_regain_each * population
     elif block == "morning":
         level = 0 if level < rules.well_collapse else 2 * level
     return round(min(level, capacity(rules, population)), 6)

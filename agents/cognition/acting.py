@@ -1,31 +1,36 @@
-"""Deciding what to do next, and finding a few words for it."""
+"""The decision `act`: what to do next, and a few words for it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 
 from django.utils.translation import gettext as _
 
-from agents import instinct
-from agents.cognition import choosing, lines, prompts, talking, voices
+from agents import habits, instinct, kinds, plans, traits
+from agents.cognition import choosing, lines, prompts, talking, voices, wording
 from agents.cognition.choosing import Choice, Heard, Receipt
 from agents.cognition.hearing import phrasing
 from agents.cognition.prompts import Context
 from agents.cognition.thinking import Thinking
 from agents.cognition.voices import Counsel
+from agents.kinds import Cue, Effects, Kind
 from agents.llm.seam import ModelError, Prompt
-from agents.models import Memory, Message
-from world import chance, options, senses
+from agents.minds import Minds
+from agents.models import Decision, Memory, Message
+from agents.story import errands, repertoire
+from agents.story.steps import Step, of
+from world import actions, chance, clock, needs, options, senses
+from world.actions import Action
 from world.conversations import EARSHOT
+from world.models import Resident
 from world.options import Option
+from world.story.terms import Move, pack
 
 REGARD_PER_NAT = 60
-NEWS_PER_NAT = 6
-"""How important untold news must be to pull its bearer one nat toward a listener."""
-INVITING = 1.5
-"""The further pull, in nats, of someone who has not yet been asked to a gathering."""
 MUSING = 0.5
-LATEST = 3
+RETHINK_MINUTES = 10
+LULL = 0.25
+"""The share of `decision_minutes` for which the whole town may be quiet before someone takes a break."""
 OPINIONS = 2
 STRUCK = 1.5
 """How much a striking memory adds to the urge to post."""
@@ -40,16 +45,58 @@ class Letter:
     heard: Heard
 
 
-def act(thinking: Thinking) -> None:
+class Acted(Effects, total=False):
+    stir: int
+    """The striking memory that was taken to the voices."""
+
+
+def opens(minds: Minds, resident: Resident) -> Cue | None:
+    scene, mind = minds.scene, minds[resident]
+    minutes = (scene.town.time - mind.decided_at) / clock.MINUTE
+    due = not actions.busy(scene, resident) and minutes >= scene.rules.decision_minutes
+    # Minds are back. Otherwise the town would wait for a whole shift to end.
+    rethink = resident.by == "instinct" and resident.verb in habits.PASTIMES and minutes >= RETHINK_MINUTES
+    return {} if due or rethink or habits.interrupted(scene, resident, mind) else None
+
+
+def call_a_break(minds: Minds) -> None:
+    """Shifts begin together, so without breaks the model would idle and the town be silent until they end.
+
+    A break falls to whoever has gone longest without a choice, and to the sociable sooner.
+    """
+    scene, time = minds.scene, minds.scene.town.time
+    if minds.unfinished or scene.conversations:
+        return
+    stirred = (max([minds[r].decided_at, *r.talked.values()]) for r in scene.residents.values())
+    if time - max(stirred, default=0) < LULL * scene.rules.decision_minutes * clock.MINUTE:
+        return
+
+    def can_leave_off(resident: Resident) -> bool:
+        step = plans.current(minds[resident].plan, time)
+        bound = needs.urgent(resident.needs) or (step and step["appointment"])
+        return resident.verb in habits.PASTIMES and not resident.walking and not bound
+
+    def restlessness(resident: Resident) -> float:
+        return (time - minds[resident].decided_at) * (0.25 + traits.of(resident).sociability)
+
+    if resident := max(filter(can_leave_off, scene.in_turn()), key=restlessness, default=None):
+        minds.open(resident, "act", break_from=[resident.verb, resident.target])
+
+
+def act(thinking: Thinking) -> Acted:
     decision, scene, resident = thinking.decision, thinking.scene, thinking.resident
-    letters = _letters(thinking)
-    offered = options.legal(scene, resident, _mentioned(thinking, letters))
+    letters, steps = _letters(thinking), errands.open_to(thinking.outlook)
+    offered = errands.with_options(
+        thinking.outlook, options.legal(scene, resident, _mentioned(thinking, letters)), steps
+    )
     offered = [o for o in offered if [o.action.verb, o.action.target] != decision.cue.get("break_from")]
     if thinking.caller is None:
         offered = [option for option in offered if option.action.verb != "post"]
     labels = [option.label for option in offered]
-    context = frame(thinking)
-    counsel = _counsel(thinking, context)
+    context = frame(thinking, next(iter(steps.values()), None))
+    stir = _stir(thinking)
+    counsel = _counsel(thinking, context, stir)
+    effects: Acted = {"stir": stir} if stir else {}
     context = replace(context, voice=counsel.words)
     choice = choosing.choose(
         thinking.caller,
@@ -57,7 +104,7 @@ def act(thinking: Thinking) -> None:
         labels,
         seed=decision.seed,
         language=thinking.language,
-        urges=_urges(thinking, offered, counsel),
+        urges=_urges(thinking, offered, counsel, steps),
         heard=[letter.heard for letter in letters],
         credence=voices.credence(thinking),
     )
@@ -69,25 +116,39 @@ def act(thinking: Thinking) -> None:
         for option, p in zip(offered, choice.distribution, strict=True)
     ]
     payload = {"resident": resident.slug, **asdict(chosen.action), "by": by}
+    step = steps.get(chosen.action)
+    payload |= {"causes": list(step.causes)} if step else {}
     thinking.request = ("intent", payload)
     for letter, receipt in zip(letters, choice.receipts, strict=True):
         letter.row.influence = _influence(choice, receipt, offered, by)
     if thinking.caller is None:
-        return
+        return effects
     try:
         for letter, receipt in zip(letters, choice.receipts, strict=True):
             _answer(thinking, context, letter, choice, receipt, labels)
         if not letters or chosen.action.verb == "post":
             payload |= _remark(thinking, context, chosen)
     except ModelError as error:
-        decision.effects["redraws"] = [*decision.effects.get("redraws", []), f"no line: {type(error).__name__}"]
+        thinking.redrew(f"no line: {type(error).__name__}")
+    return effects
 
 
-def frame(thinking: Thinking) -> Context:
-    """What the resident has in mind before any voice or message."""
-    situation = prompts.situation(thinking)
+def absorb(minds: Minds, resident: Resident, decision: Decision, effects: Acted) -> None:
+    mind, time = minds[resident], minds.scene.town.time
+    mind.decided_at = time
+    if mind.stir == effects.get("stir"):
+        mind.stir = None
+    if decision.input and decision.input.status == "applied":
+        habits.note_action(mind, Action(decision.input.payload["verb"], decision.input.payload["target"]), time)
+    elif decision.input is None and not resident.asleep:
+        habits.follow_instinct(minds, resident)
+
+
+def frame(thinking: Thinking, step: Step | None = None) -> Context:
+    """What the resident has in mind before any voice or message. `step` is the most pressing toward a want."""
+    situation = f"{prompts.situation(thinking)} {prompts.wish(thinking, step.why if step else ())}".strip()
     talk = thinking.scene.conversation(thinking.resident.slug)
-    said = talking.transcript(thinking, talk)[-2:] if talk else []
+    said = talking.so_far(thinking, talk) if talk else []
     return prompts.train_of_thought(thinking, thinking.recall(situation), situation, said)
 
 
@@ -110,27 +171,27 @@ def _mentioned(thinking: Thinking, letters: Sequence[Letter]) -> set[str]:
     return {key for key, name in names.items() if said and re.search(rf"(?<!\w){re.escape(name.casefold())}", said)}
 
 
-def _counsel(thinking: Thinking, context: Context) -> Counsel:
+def _stir(thinking: Thinking) -> int | None:
     """Routine moments consult no voice. Nor does one with a viewer waiting: the striking memory keeps."""
-    stir = thinking.mind.stir
-    if stir is None or thinking.caller is None or thinking.decision.replies:
-        return Counsel()
-    thinking.decision.effects["stir"] = stir
-    memory = Memory.objects.filter(pk=stir).first()
+    return None if thinking.caller is None or thinking.decision.replies else thinking.mind.stir
+
+
+def _counsel(thinking: Thinking, context: Context, stir: int | None) -> Counsel:
+    memory = Memory.objects.filter(pk=stir).first() if stir else None
     return voices.consult(thinking, context, memory) if memory else Counsel()
 
 
-def _urges(thinking: Thinking, offered: Sequence[Option], counsel: Counsel) -> list[float]:
-    scene, choices = thinking.scene, [option.action for option in offered]
-    urges = instinct.urges(scene, thinking.resident, thinking.mind, choices)
+def _urges(
+    thinking: Thinking, offered: Sequence[Option], counsel: Counsel, steps: Mapping[Action, Step]
+) -> list[float]:
+    choices, wanted = [option.action for option in offered], {action: step.urge for action, step in steps.items()}
+    urges = instinct.urges(thinking.scene, thinking.resident, thinking.mind, choices, wanted)
     for index, action in enumerate(choices):
         urges[index] += counsel.urges.get(action.verb, 0) + STRUCK * (action.verb == "post" and bool(counsel.words))
         if action.verb in ("talk", "give"):
             # People seek out those they love and those they have a bone to pick with, but share only with the first.
-            other = scene.residents[action.target]
-            regard = thinking.relationship(other).regard / REGARD_PER_NAT
-            pulls = (m.importance / NEWS_PER_NAT + INVITING * thinking.invites(m) for m in thinking.news_for(other))
-            urges[index] += abs(regard) + max(pulls, default=0) if action.verb == "talk" else 3 * regard
+            regard = thinking.outlook.regard(action.target) / REGARD_PER_NAT
+            urges[index] += abs(regard) if action.verb == "talk" else 3 * regard
     return urges
 
 
@@ -193,7 +254,7 @@ def _opinions(thinking: Thinking, letter: Letter) -> str:
 def _remark(thinking: Thinking, context: Context, chosen: Option) -> dict[str, object]:
     """A post, a word to someone near, the reason for something new, a passing thought, or nothing."""
     decision, resident, action = thinking.decision, thinking.resident, chosen.action
-    dice, opening, allowed = chance.dice(decision.seed, "remark"), "", list[str]()
+    dice, opening = chance.dice(decision.seed, "remark"), ""
     fresh = not any([action.verb, action.target] == done[:2] for done in thinking.mind.recent)
     unheard = resident.indoors or not thinking.scene.rules.conversation
     near = [] if unheard else senses.near(thinking.scene, resident, EARSHOT)
@@ -201,11 +262,8 @@ def _remark(thinking: Thinking, context: Context, chosen: Option) -> dict[str, o
     if action.verb == "talk":
         return {}  # The talk itself comes next.
     if action.verb == "post":
-        subject = [dice.choice(thinking.news[-LATEST:])] if thinking.news else []
-        thinking.uses(subject)
-        allowed, lead = [memory.text for memory in subject], _('I write, for the whole village to read: "')
-        manner, prompt = "post", _continued(context, chosen.label, " ".join([*allowed, lead]))
-    elif fresh and free and dice.random() < thinking.traits.sociability**2 / 2:
+        return _post(thinking)
+    if fresh and free and dice.random() < thinking.traits.sociability**2 / 2:
         lead = _('On my way I tell %(name)s why: "') % {"name": free.name}
         manner, prompt = "speech", _continued(context, chosen.label, lead)
     elif fresh:
@@ -217,9 +275,25 @@ def _remark(thinking: Thinking, context: Context, chosen: Option) -> dict[str, o
         manner, prompt = "thought", _continued(context, chosen.label, f"{resident.voice} {lead}".strip())
     else:
         return {}
-    sentences = 2 if manner == "post" else 1
-    line = lines.draw(thinking, "speak", prompt, manner, opening=opening, allowed=allowed, sentences=sentences, tries=2)
+    line = lines.draw(thinking, "speak", prompt, manner, opening=opening, sentences=1, tries=2)
     if line is None:
         return {}
     decision.line, decision.line_prompt = line.id, asdict(prompt)
     return {"text": line.id, "manner": manner, "repetition": line.repetition}
+
+
+def _post(thinking: Thinking) -> dict[str, object]:
+    """A post tells the town what its author most wants told, or is about nothing much."""
+    view = thinking.outlook
+    posted = {post.fact.key for post in view.story.feed if post.fact}
+    fresh = (belief for belief in view.convictions() if belief.fact.key not in posted)
+    belief = max(fresh, key=lambda belief: repertoire.interest(view, belief), default=None)
+    worth_it = belief is not None and repertoire.interest(view, belief) > 0.5
+    move = (
+        Move("tell", **of(belief)) if belief and worth_it else repertoire.small_talk(view, "", thinking.decision.seed)
+    )
+    line = wording.post(thinking, move)
+    return {"text": line.id, "manner": "post", "move": pack(move)} if line else {}
+
+
+kinds.register(Kind("act", act, absorb, opens, order=3, handicap=25, awaited=True, by_instinct=True))

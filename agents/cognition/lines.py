@@ -5,15 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from agents.cognition import faults
+from agents.cognition import claims, faults
 from agents.cognition.thinking import Thinking
 from agents.llm import embedder
 from agents.llm.seam import ModelError, Prompt, Sampling
 from moderation import gate
 from moderation.models import Utterance
+from world.story.terms import Move
 
 TRIES = 3
 RECENT = 10
+AIRED = 2000
+"""How many of the town's last lines a new one may not be, word for word."""
 TOKENS = 44
 LEAST = 28
 TEMPERATURE = 0.7
@@ -48,6 +51,11 @@ def _recent(thinking: Thinking) -> list[str]:
     return list(said.order_by("-id").values_list("text", flat=True)[:RECENT])
 
 
+def _aired(thinking: Thinking, text: str) -> bool:
+    lately = Utterance.objects.filter(scope=thinking.scene.town.slug).order_by("-id").values("pk")[:AIRED]
+    return Utterance.objects.filter(pk__in=lately, status="approved", text__iexact=text).exists()
+
+
 def draw(
     thinking: Thinking,
     job: str,
@@ -62,15 +70,17 @@ def draw(
     cache: str | None = None,
     owed: bool = False,
     apt: Callable[[str], bool] = lambda line: True,
+    check: Callable[[str], str] = lambda line: "",
+    move: Move | None = None,
 ) -> Line | None:
     """A recorded, approved line, or None if every try was unfit.
 
     `opening` is the end of the prefill that belongs to the line. `allowed` is text that it may repeat, and `unlike`
     is what others have just said, which it must not parrot. A line that is `owed` to someone may, after one
     redraw, repeat an earlier one: the same question twice deserves an answer twice. One that is not `apt` has
-    strayed from its subject.
+    strayed from its subject, and `check` names any other fault. Only the `move` that it words may be a lie.
     """
-    town, effects = thinking.scene.town, thinking.decision.effects
+    town = thinking.scene.town
     speaker = thinking.resident.name if thinking.decision.mind_id else ""
     recent, names = _recent(thinking), [resident.name for resident in thinking.scene.residents.values()]
     told, alone = f"{prompt.system} {prompt.user}", kind != "speech"
@@ -82,6 +92,13 @@ def draw(
         fault = faults.find(
             written, told, town.language, speaker=speaker, allowed=allowed, alone=alone, prefill=prompt.prefill
         )
+        fault = (
+            fault
+            or check(text)
+            or (claims.fault(written, thinking.outlook, f"{told} {prompt.prefill}", move) if speaker else "")
+        )
+        if not fault and not (owed and attempt > 0) and _aired(thinking, text):
+            fault = "repeated itself"
         likeness = [] if fault else similarities(text, [*recent, *unlike], town.language)
         repetition, parroting = max(likeness[: len(recent)], default=0.0), max(likeness[len(recent) :], default=0.0)
         stale = repetition > thinking.scene.rules.boredom_similarity or parroting > PARROTING
@@ -97,7 +114,7 @@ def draw(
                 thinking.sources.add(utterance.pk)
                 return Line(utterance.pk, utterance.text, max(0.0, round(repetition, 3)))
             fault = "the gate is down" if verdict.unchecked else "blocked by the gate"
-        effects["redraws"] = [*effects.get("redraws", []), fault]
+        thinking.redrew(fault)
         if fault == "the gate is down":
             break
     return None

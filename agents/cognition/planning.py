@@ -1,19 +1,23 @@
-"""Making the day's plan each morning, and revising it when news calls for it."""
+"""The decisions `plan` and `revise`: the day's plan each morning, and a change to it when news calls for one."""
 
 from dataclasses import asdict
 
 import numpy as np
 from django.utils.translation import gettext as _
 
-from agents import appointments, plans
+from agents import appointments, kinds, plans
 from agents.appointments import Appointment
 from agents.cognition import choosing, lines, prompts
 from agents.cognition.prompts import Context
 from agents.cognition.thinking import Thinking
-from agents.models import Memory
+from agents.kinds import Cue, Effects, Kind
+from agents.llm.seam import ModelError
+from agents.minds import Minds
+from agents.models import Decision, Memory
 from agents.plans import Step
 from world import clock, options
 from world.actions import Action
+from world.models import Resident
 
 MEMORIES = 5
 HABIT = 3.0
@@ -21,26 +25,52 @@ STAYING_IN = 2.0
 """A small model favours "go home" for being short, whoever it plays."""
 
 
-def plan(thinking: Thinking) -> None:
+class Planned(Effects, total=False):
+    steps: list[Step]
+
+
+def _plan_opens(minds: Minds, resident: Resident) -> Cue | None:
+    return {} if minds.scene.rules.planning and minds[resident].planned_day < clock.day(minds.scene.town.time) else None
+
+
+def _revise_opens(minds: Minds, resident: Resident) -> Cue | None:
+    return {"memory": minds[resident].news[0]} if minds.scene.rules.planning and minds[resident].news else None
+
+
+def plan(thinking: Thinking) -> Planned:
     memories = thinking.recall(_("What matters most to me today? Plans, promises, water, work."), MEMORIES)
-    context = prompts.train_of_thought(
-        thinking, memories, f"{prompts.moment(thinking)} {prompts.body(thinking)}".strip()
-    )
-    thinking.decision.effects["steps"] = _steps(thinking, context)
-    opening = _("Today I")
+    dearest = max(thinking.outlook.inner.wants, key=lambda want: want.weight, default=None)
+    setting = (prompts.moment(thinking), prompts.body(thinking), prompts.wish(thinking, dearest.why if dearest else ()))
+    context = prompts.train_of_thought(thinking, memories, " ".join(filter(None, setting)))
+    steps, opening = _steps(thinking, context), _("Today I")
     prompt = context.prompt(_("What do I want from today?"), f'"{opening}')
-    if line := lines.draw(thinking, "plan", prompt, "plan", opening=opening, sentences=1, tries=2):
-        thinking.decision.line, thinking.decision.line_prompt = line.id, asdict(prompt)
+    try:
+        if line := lines.draw(thinking, "plan", prompt, "plan", opening=opening, sentences=1, tries=2):
+            thinking.decision.line, thinking.decision.line_prompt = line.id, asdict(prompt)
+    except ModelError as error:
+        thinking.redrew(f"no line: {type(error).__name__}")
+    return {"steps": steps}
 
 
-def revise(thinking: Thinking) -> None:
+def revise(thinking: Thinking) -> Planned:
     """Weigh an invitation, or rethink the rest of the day after bad news."""
     news = Memory.objects.filter(pk=thinking.decision.cue["memory"]).first()
     if news is None:
-        return
+        return {}
     context = prompts.context(thinking, [news], prompts.moment(thinking))
     found = appointments.find(news.text, news.time, thinking.scene)
-    thinking.decision.effects["steps"] = _attend(thinking, context, news, found) if found else _steps(thinking, context)
+    return {"steps": _attend(thinking, context, news, found) if found else _steps(thinking, context)}
+
+
+def absorb(minds: Minds, resident: Resident, decision: Decision, effects: Planned) -> None:
+    scene, mind, revised = minds.scene, minds[resident], decision.kind == "revise"
+    if revised:
+        mind.news = [number for number in mind.news if number != decision.cue.get("memory")]
+    else:
+        mind.planned_day, mind.intention = clock.day(decision.time), decision.line
+    if steps := effects.get("steps"):
+        mind.plan = plans.merged(mind.plan, steps, scene.town.time)
+        scene.emit("plan", 4 if revised else 2, resident=resident.slug, text=decision.line, revised=revised)
 
 
 def _pastimes(thinking: Thinking, block: str) -> list[Action]:
@@ -95,3 +125,7 @@ def _attend(thinking: Thinking, context: Context, news: Memory, appointment: App
     thinking.decision.prompt = asdict(prompt)
     going = choosing.draw(choosing.leaning(scores) + np.array([keenness, 0]), thinking.decision.seed, labels) == 0
     return [step] if going else []
+
+
+kinds.register(Kind("plan", plan, absorb, _plan_opens, order=1, handicap=90))
+kinds.register(Kind("revise", revise, absorb, _revise_opens, order=2, handicap=30))

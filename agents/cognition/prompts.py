@@ -17,8 +17,11 @@ from agents.models import Memory, Relationship
 from world import actions, clock, options, senses
 from world.actions import Action
 from world.models import Resident
+from world.story import chronicle
+from world.story.phrases import Phrases
+from world.story.terms import Aim, pack
 
-VERSION = 3
+VERSION = 4
 TRANSLATED = ("en", "ko")
 SENSATIONS = 3
 FRESH_RECALLS = 3
@@ -107,7 +110,7 @@ def train_of_thought(
     if not before or (crowded and not waited_for):
         fitted = _fitted(thinking, recalled, situation, talk)
     thinking.uses(fitted.memories)
-    thinking.decision.effects["in_mind"] = [memory.pk for memory in fitted.told]
+    thinking.effects["in_mind"] = [memory.pk for memory in fitted.told]
     return fitted
 
 
@@ -160,6 +163,12 @@ def agenda(thinking: Thinking) -> str:
         promised = {"action": appointment["label"], "time": clock.face(appointment["start"])}
         sentences.append(_("I promised to %(action)s at %(time)s.") % promised)
     return " ".join(sentences)
+
+
+def wish(thinking: Thinking, why: Sequence[Aim]) -> str:
+    """ "I want to find 5 buckets of water, to get the copper pipe, to finish the pump." """
+    names = chronicle.names_in(thinking.scene, {"why": [pack(aim) for aim in why]})
+    return _("I want %(aims)s.") % {"aims": Phrases(names, thinking.scene.town.time).why(tuple(why))} if why else ""
 
 
 def situation(thinking: Thinking) -> str:

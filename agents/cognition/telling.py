@@ -1,4 +1,4 @@
-"""Passing on a piece of news, and whether the words really did."""
+"""Whether a line conveys a memory. Kept for programs that call it: in Q City facts travel by moves."""
 
 import re
 from collections.abc import Sequence

@@ -3,18 +3,23 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import cast
 
 from agents import appointments, emotions, traits
+from agents.kinds import Effects
 from agents.llm.caller import Caller
 from agents.memory import recall
 from agents.memory.recall import Weights
 from agents.models import Decision, Memory, Mind, Relationship
+from agents.story.inner import Inner
+from agents.story.outlook import Outlook
 from agents.traits import Traits
 from moderation import gate
 from world import clock
 from world.inputs import Payload
 from world.models import Resident
 from world.scene import Scene
+from world.story.terms import unpack
 
 NEWS_DAYS = 3
 NEWSWORTHY = 5
@@ -57,7 +62,20 @@ class Thinking:
     @property
     def feelings(self) -> dict[str, float]:
         felt = emotions.fade(self.mind.emotions, self.scene.town.time - self.mind.felt_at)
-        return emotions.stir(felt, self.decision.effects.get("feelings", {}))
+        return emotions.stir(felt, self.effects.get("feelings", {}))
+
+    @property
+    def effects(self) -> Effects:
+        """What every kind of thought shares. A kind's own effects are what its `think` returns."""
+        return cast(Effects, self.decision.effects)
+
+    def redrew(self, why: str) -> None:
+        self.effects["redraws"] = [*self.effects.get("redraws", []), why]
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        regards = {slug: self.relationship(other).regard for slug, other in self.scene.residents.items()}
+        return Outlook(self.scene, self.resident, unpack(Inner, self.mind.story), regards, self.feelings)
 
     @cached_property
     def _relationships(self) -> dict[int, Relationship]:
@@ -118,6 +136,10 @@ class Thinking:
         """Record that these memories went into a prompt."""
         self.decision.recalled = list(dict.fromkeys([*self.decision.recalled, *(memory.pk for memory in memories)]))
         self.sources.update(source for memory in memories for source in memory.sources)
+
+    def peek(self, utterance: int | None) -> str:
+        """Its approved text, for something that may never reach a prompt."""
+        return gate.visible([utterance]).get(utterance, "") if utterance else ""
 
     def read(self, utterances: Iterable[int | None]) -> dict[int, str]:
         """The approved text of these utterances, recorded as going into a prompt."""

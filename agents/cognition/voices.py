@@ -114,7 +114,7 @@ def consult(thinking: Thinking, context: Context, memory: Memory) -> Counsel:
     if voice == "reasoning":
         return reasoning(thinking, stimulus)
     if voice == "emotion":
-        felt = thinking.decision.effects["feelings"] = emotion(thinking.model, baselines, stimulus, memory.importance)
+        felt = thinking.effects["feelings"] = emotion(thinking.model, baselines, stimulus, memory.importance)
         word = _(emotions.EMOTIONS[max(felt, key=lambda name: felt[name])].word)
         return Counsel(_("%(memory)s It makes me feel %(feeling)s.") % {"memory": memory.text, "feeling": word})
     return Counsel()

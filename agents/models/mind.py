@@ -26,6 +26,7 @@ class Mind(models.Model):
     stir = models.BigIntegerField(null=True, help_text="The id of a striking memory not yet thought about.")
     noticed = models.JSONField(default=list, help_text="The objects it has seen, by number.")
     recent = models.JSONField(default=list, help_text="The last few actions, as [verb, target, time].")
+    story = models.JSONField(default=dict, help_text="Beliefs and wants. `agents.story.inner` has the shape.")
     unreflected = models.IntegerField(default=0, help_text="Importance summed since the last reflection.")
     decisions = models.BigIntegerField(default=0)
     decided_at = models.BigIntegerField(default=0)

@@ -8,12 +8,16 @@ from dataclasses import asdict
 from django.db.models import QuerySet, Sum
 from django.utils.translation import gettext as _
 
+from agents import kinds
 from agents.cognition import lines, prompts
 from agents.cognition.thinking import Thinking
+from agents.kinds import Cue, Effects, Kind
+from agents.minds import Minds
 from agents.models import Decision, Memory, Mind, Relationship
 from agents.sleep import sources
 from moderation import gate
 from world import clock
+from world.models import Resident
 
 TELLING = 4
 """The importance from which a memory says something about a person."""
@@ -44,13 +48,21 @@ def rewrite(mind: Mind, since: int, now: int) -> list[str]:
     return changed
 
 
-def believe(thinking: Thinking) -> None:
+class Believed(Effects, total=False):
+    about: int
+
+
+def opens(minds: Minds, resident: Resident) -> Cue | None:
+    return {} if minds.scene.rules.reflection and minds.scene.rules.memory else None
+
+
+def believe(thinking: Thinking) -> Believed:
     """The minds worker's part: one sentence about the person who most filled the day."""
     today = _about_others(thinking.mind, thinking.decision.time - clock.DAY).filter(about__in=thinking.scene.residents)
     weights = today.values("about").annotate(weight=Sum("importance")).order_by("-weight", "about")
     slug = weights.values_list("about", flat=True).first()
     if slug is None or thinking.caller is None:
-        return
+        return {}
     other = thinking.scene.residents[slug]
     memories = list(today.filter(about=slug).order_by("-importance", "-time", "-id")[:MEMORIES])
     opening = _("I think %(name)s is") % {"name": other.name}
@@ -59,12 +71,25 @@ def believe(thinking: Thinking) -> None:
     line = lines.draw(thinking, "reflect", prompt, "belief", opening=opening, sentences=1, tries=2)
     if line and len(line.text) <= LONGEST:
         thinking.decision.line, thinking.decision.line_prompt = line.id, asdict(prompt)
-        thinking.decision.effects["about"] = other.pk
+        return {"about": other.pk}
+    return {}
+
+
+def _keep(decision: Decision, effects: Believed) -> None:
+    other = effects.get("about")
+    if other and decision.line and (text := gate.visible([decision.line]).get(decision.line)):
+        Relationship.objects.filter(mind=decision.mind_id, other=other).update(belief=text, sources=[decision.line])
 
 
 def take_in(finished: Sequence[Decision]) -> None:
-    """The tick's part: keep the sentences that have come back."""
+    """Absorb these decisions outside a tick."""
     for decision in finished:
-        other = decision.effects.get("about") if decision.kind == "believe" else None
-        if other and decision.line and (text := gate.visible([decision.line]).get(decision.line)):
-            Relationship.objects.filter(mind=decision.mind_id, other=other).update(belief=text, sources=[decision.line])
+        if decision.kind == "believe":
+            _keep(decision, decision.effects)
+
+
+kinds.register(
+    Kind(
+        "believe", believe, lambda minds, resident, decision, effects: _keep(decision, effects), opens, during="asleep"
+    )
+)

@@ -34,7 +34,7 @@ class Episode:
 class Follower:
     def __init__(self, minds: Minds, stored: dict[str, dict[str, Any]]) -> None:
         self.minds, self.scene = minds, minds.scene
-        self.episodes = {slug: Episode(**fields) for slug, fields in stored.items() if slug in self.scene.residents}
+        self.episodes = {slug: Episode(**fields) for slug, fields in stored.items()}
         self.ended: list[Experience] = []
 
     def stored(self) -> dict[str, dict[str, Any]]:
@@ -42,6 +42,7 @@ class Follower:
 
     def follow(self, finished: Sequence[Decision]) -> None:
         """Decisions are applied before the world moves on; plans and instinct start actions after it has."""
+        self.episodes = {slug: episode for slug, episode in self.episodes.items() if slug in self.scene.residents}
         residents = {self.minds[resident].pk: resident for resident in self.scene.residents.values()}
         decided = set()
         for decision in finished:

@@ -6,11 +6,12 @@ from time import monotonic, sleep
 
 from django.db.models import F, Max, QuerySet
 
+from agents import kinds
 from agents.llm import card, locks, status
 from agents.llm.hub import Progress, silent
 from agents.minds import Minds
 from agents.models import Adapter, Decision, Experience, Mind, Night, Tally
-from agents.sleep import beliefs, consolidation, learning
+from agents.sleep import consolidation, learning
 from agents.sleep.experiences import Follower
 from world import clock, rows
 from world.models import Town
@@ -19,28 +20,47 @@ from world.rules import Rules
 TALLY = rows.Query(lambda town: Tally.objects.filter(town=town))
 
 
-def on_tick(minds: Minds, finished: Sequence[Decision]) -> None:
-    """Keep the day's experiences, and at nightfall make everyone's night due. Calls no model."""
-    scene, town = minds.scene, minds.scene.town
-    beliefs.take_in(finished)
-    if town.paused and not finished:
-        return
-    (tally,) = TALLY(town.pk) or [Tally.objects.create(town=town)]
-    follower, day = Follower(minds, tally.episodes), _day_of(town.time)
-    follower.follow(finished)
-    if clock.is_night(town.time) and tally.slept < day:
-        tally.slept = day
-        for resident in scene.residents.values():
-            follower.end(resident)
-        Night.objects.bulk_create(Night(mind=minds[r], day=day, time=town.time) for r in scene.residents.values())
-    elif clock.is_night(town.time) and clock.day(town.time) > day > tally.dreamt:
-        tally.dreamt = day
-        if scene.rules.reflection and scene.rules.memory and status.current().state == "ready":
+class Watch:
+    """Keeps the day's experiences, and at nightfall makes everyone's night due. Calls no model."""
+
+    def __init__(self, minds: Minds) -> None:
+        self.minds, town = minds, minds.scene.town
+        (self.tally,) = TALLY(town.pk) or [Tally.objects.create(town=town)]
+        self.follower = Follower(minds, self.tally.episodes)
+
+    def tick(self, finished: Sequence[Decision], *, thinking: bool) -> bool:
+        """True if night has just fallen."""
+        minds, scene, tally = self.minds, self.minds.scene, self.tally
+        time, day = scene.town.time, _day_of(scene.town.time)
+        if scene.town.paused and not finished:
+            return False
+        self.follower.follow(finished)
+        if clock.is_night(time) and tally.slept < day:
+            tally.slept = day
             for resident in scene.residents.values():
+                self.follower.end(resident)
+            Night.objects.bulk_create(Night(mind=minds[r], day=day, time=time) for r in scene.residents.values())
+            return True
+        if clock.is_night(time) and clock.day(time) > day > tally.dreamt:
+            tally.dreamt = day
+            for resident in scene.residents.values() if thinking else ():
                 if minds.pending(resident) is None:
-                    minds.open(resident, "believe")
-    Experience.objects.bulk_create(follower.ended)
-    rows.write(Tally, {tally.pk: {"episodes": follower.stored(), "slept": tally.slept, "dreamt": tally.dreamt}})
+                    kinds.open_due(minds, resident, "asleep")
+        return False
+
+    def save(self) -> None:
+        tally = self.tally
+        Experience.objects.bulk_create(self.follower.ended)
+        rows.write(
+            Tally, {tally.pk: {"episodes": self.follower.stored(), "slept": tally.slept, "dreamt": tally.dreamt}}
+        )
+
+
+def on_tick(minds: Minds, finished: Sequence[Decision]) -> None:
+    """A watch of one tick."""
+    watch = Watch(minds)
+    watch.tick(finished, thinking=status.current().state == "ready")
+    watch.save()
 
 
 def _day_of(time: int) -> int:

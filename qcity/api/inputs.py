@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from django.conf import settings
 from drf_spectacular.utils import OpenApiParameter, extend_schema_field
 from rest_framework import serializers as fields
 from rest_framework.request import Request
@@ -56,7 +57,19 @@ class SnapshotQuery(Reading):
     seq = number("The town as of this event. By default, now.", required=False)
 
 
-class EventsQuery(Reading):
+class Told(Reading):
+    lang = fields.ChoiceField(
+        [code for code, _name in settings.LANGUAGES],
+        required=False,
+        help_text="The language of plain sentences and questions. By default, the town's.",
+    )
+
+
+class ThreadsQuery(Told):
+    limit = number("The most closed threads to return.", default=20, max_value=200)
+
+
+class EventsQuery(Told):
     after = number("Only events with a higher sequence number.", default=0)
     limit = number("The most events to return.", default=200, min_value=1, max_value=1000)
     story = fields.BooleanField(default=False, help_text="Leave out `state` events.")

@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from qcity.api.growth_shapes import Drift, Growth
+from qcity.api.story_shapes import Office, Project
 
 
 class Problem(BaseModel):
@@ -85,6 +86,8 @@ class Snapshot(BaseModel):
     weather: str
     well: Well
     farm: dict[str, float]
+    office: Office | None = None
+    projects: list[Project] = []
     map: list[str]
     places: list[Place]
     objects: list[Thing]

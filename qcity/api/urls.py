@@ -10,6 +10,7 @@ urlpatterns = [
     path("towns/", watching.TownList.as_view()),
     path(TOWN, gzip_page(watching.TownState.as_view())),
     path(f"{TOWN}events/", gzip_page(watching.Events.as_view())),
+    path(f"{TOWN}threads/", gzip_page(watching.Threads.as_view())),
     path(f"{TOWN}timeline/", watching.Timeline.as_view()),
     path(f"{TOWN}seek/", watching.Seek.as_view()),
     path(f"{TOWN}stats/", gzip_page(watching.Stats.as_view())),

@@ -9,8 +9,8 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
 from agents.sleep import report
-from audience import broadcast, card, history, log, recaps
-from qcity.api import inputs, shapes
+from audience import broadcast, card, history, log, recaps, threads
+from qcity.api import inputs, shapes, story_shapes
 from qcity.api.base import PublicRead, View, find_resident, read
 from world import snapshots
 from world.models import Snapshot, Town
@@ -49,10 +49,27 @@ class Events(PublicRead):
         found, air = self.tune(town)
         query = read(inputs.EventsQuery, request.query_params)
         limit = query["limit"]
-        events = log.after(found.pk, query["after"], until=air.seq, limit=limit + 1, story=query["story"])
+        events = log.after(
+            found.pk,
+            query["after"],
+            until=air.seq,
+            limit=limit + 1,
+            story=query["story"],
+            language=query.get("lang", ""),
+        )
         more = len(events) > limit
         following = replace_query_param(request.build_absolute_uri(), "after", events[-2]["seq"]) if more else None
         return Response({"results": events[:limit], "next": following, "seq": air.seq})
+
+
+class Threads(PublicRead):
+    @reads("threads", story_shapes.Threads, inputs.ThreadsQuery)
+    def get(self, request: Request, town: str) -> Response:
+        """The stories that are being followed: the open ones first, then the latest to have closed."""
+        query = read(inputs.ThreadsQuery, request.query_params)
+        return Response(
+            {"results": threads.describe(*self.tune(town), limit=query["limit"], language=query.get("lang", ""))}
+        )
 
 
 class Timeline(PublicRead):

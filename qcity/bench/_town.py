@@ -19,7 +19,7 @@ FIRST_ID = 10**9
 
 
 @contextmanager
-def scratch_town(residents: int, **rules: Any) -> Iterator[Town]:
+def scratch_tables() -> Iterator[None]:
     ours = [
         model
         for app in ("world", "agents", "moderation", "audience")
@@ -33,6 +33,12 @@ def scratch_town(residents: int, **rules: Any) -> Iterator[Town]:
                 if isinstance(model._meta.pk, AutoField):
                     table = connection.ops.quote_name(model._meta.db_table)
                     cursor.execute(f"ALTER TABLE pg_temp.{table} ALTER COLUMN id RESTART WITH {FIRST_ID}")
+        yield
+
+
+@contextmanager
+def scratch_town(residents: int, **rules: Any) -> Iterator[Town]:
+    with scratch_tables():
         town = towns.load_default()
         with scenes.hold(town.pk) as scene:
             scene.town.rules = scene.town.rules | {"narrator": False} | rules

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from world.towns import layout
+from world.towns import layout, plot_checks
 from world.towns.problems import Problem, quote, suggest
 from world.towns.schema import Definition, ObjectTypeSpec, PlaceSpec, ResidentSpec
 
@@ -17,6 +17,7 @@ def check(town: Definition) -> list[Problem]:
         *rule_problems(town),
         *resident_problems(town),
         *type_problems(town),
+        *plot_checks.check(town),
         *([] if ground else object_problems(town)),
     ]
 

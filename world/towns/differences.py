@@ -25,7 +25,18 @@ def between(before: Definition, after: Definition) -> list[str]:
         *entries("object type", before.object_types, after.object_types),
         *(f"take away the {where(thing)}" for thing in (old - new).elements()),
         *(f"put the {where(thing)}" for thing in (new - old).elements()),
+        *plots(before, after),
     ]
+
+
+def plots(before: Definition, after: Definition) -> Iterator[str]:
+    old = {entry.key: entry for entry in before.entries()}
+    for entry in after.entries():
+        if entry.key not in old:
+            yield f"bring in {entry.title}"
+        elif old.pop(entry.key) != entry:
+            yield f"rewrite {entry.title}, if it has not yet come into play"
+    yield from (f"drop {entry.title}, if it has not yet come into play" for entry in old.values())
 
 
 def entries(noun: str, before: Sequence[Entry], after: Sequence[Entry], leave: str = "remove") -> Iterator[str]:

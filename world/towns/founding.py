@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from django.db import transaction
 
 from world import snapshots, well
-from world.models import Place, Resident, Thing, ThingType, Town
+from world.models import Ledger, Place, Resident, Thing, ThingType, Town
 from world.towns import rows
 from world.towns.schema import Definition
 
@@ -38,5 +38,6 @@ def found(definition: Definition, notes: Mapping[str, int]) -> Town:
         Thing(town=town, number=number, type=types[thing.type], note=notes.get(thing.note), **rows.whereabouts(thing))
         for number, thing in enumerate(definition.objects, 1)
     )
+    Ledger.objects.create(town=town, plots=definition.stored())
     snapshots.store(town)
     return town

@@ -75,8 +75,8 @@ residents:
     baselines: {mood: 0.68, anxiety: 0.32, trust: 0.7, social_need: 0.8, energy: 0.68}
     regards: {liam: 20, wren: 25, tomas: -10, odile: -5}
     memories:
-      - I am throwing a supper party at the cafe tomorrow at 7 pm, and everyone is invited.
-      - I saw Tomas roll a barrel of water behind the market last night.
+      - Half my tables stood empty at lunch yesterday.
+      - The cafe's last sack of beans is nearly gone.
 
   - slug: liam
     name: Liam
@@ -140,7 +140,7 @@ residents:
     baselines: {mood: 0.68, anxiety: 0.3, trust: 0.5, social_need: 0.7, energy: 0.66}
     regards: {odile: -25, wren: 15, mina: 10, bea: -10}
     memories:
-      - I am running for mayor, and I promise to end all talk of water rations.
+      - In the city a bucket of clean water now sells for a day's wage.
 
   - slug: bea
     name: Bea
@@ -231,3 +231,45 @@ objects:
   - {type: fiddle, x: 29, y: 19}
   - {type: book, x: 39, y: 7}
   - {type: lantern, x: 33, y: 17}
+
+# The rest sets stories going. docs/stories.md describes it.
+goods:
+  - {slug: barrel, name: a barrel of water, owner: tomas, water: 12, hidden_at: market}
+  - {slug: pipe, name: the copper pipe, owner: tomas, worth: 5}
+  - {slug: spade, name: the spade, owner: liam, worth: 3}
+  - {slug: seeds, name: a sack of seed corn, at: market, for_sale: true, worth: 4, day: 8}
+
+secrets:
+  - {slug: hoard, about: tomas, hides: barrel, clue: the missing water, suspected_by: [mina], days: 4}
+  - {slug: verdict, about: odile, says: Odile once jailed an innocent man, clue: why Odile left the bench, suspected_by: [tomas], day: 12}
+
+debts:
+  - {who: wren, to: tomas, water: 12, name: the rent, days: 3}
+
+projects:
+  - {slug: pump, name: the pump, place: workshop, needs: [pipe], hours: 12, helpers: 1, gives_water: 7, lasts: 8}
+  - {slug: spring, name: the spring under the oak, place: grove, tools: [spade], hours: 14, helpers: 2, gives_water: 6, odds: 0.6, lasts: 12}
+  - {slug: plot, name: a vegetable plot, place: fields, needs: [seeds], water: 3, hours: 10, helpers: 1, gives_meals: 3, lasts: 10, day: 8}
+
+laws:
+  - {slug: rations, name: strict rations, ration: 3, fine: 2}
+  - {slug: free-water, name: free water for all}
+  - {slug: toll, name: a price on extra water, ration: 3, toll: true}
+
+election: {office: mayor, place: plaza, days: 4, every: 7}
+
+gatherings:
+  - {slug: supper, name: the supper party, host: mina, place: cafe, days: 1, hour: 19}
+
+wants:
+  - {who: tomas, stand_for: free-water, weight: 0.9}
+  - {who: odile, stand_for: rations, weight: 0.6}
+  - {who: odile, uncover: hoard, weight: 0.7, days: 4}
+  - {who: wren, uncover: hoard, weight: 0.4, days: 4}
+  - {who: sora, build: pump, weight: 0.8, days: 6}
+  - {who: idris, build: spring, weight: 0.6, days: 7}
+  - {who: liam, love: mina, weight: 0.5, days: 6}
+  - {who: bea, grudge: tomas, weight: 0.6, days: 5}
+  - {who: idris, befriend: odile, weight: 0.4, day: 3}
+  - {who: bea, build: plot, weight: 0.7, day: 8}
+  - {who: wren, uncover: verdict, weight: 0.6, day: 12}

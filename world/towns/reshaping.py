@@ -7,6 +7,7 @@ from world import population, things, walking, well
 from world.grid import Tile, distance
 from world.models import Place, Resident, Thing, ThingType
 from world.scene import Scene
+from world.story import dealing
 from world.towns import layout, rows
 from world.towns.schema import BORN_WITH, Definition, ObjectSpec, ResidentSpec
 
@@ -19,6 +20,7 @@ def reshape(scene: Scene, wanted: Definition) -> None:
     _ground(scene, wanted)
     _cast(scene, wanted.residents)
     _types(scene, wanted)
+    dealing.write(scene, wanted)
     town.well_level = min(town.well_level, well.capacity(scene.rules, len(scene.residents)))
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from world.models import Place, Resident, Thing, ThingType
 from world.scene import Scene
+from world.story import dealing
 from world.towns.schema import Definition, ObjectSpec, ObjectTypeSpec, PlaceSpec, ResidentSpec
 
 NATURE = {"traits", "model", "baselines", "regards", "memories"}
@@ -64,4 +65,5 @@ def describe(scene: Scene, notes: Mapping[int, str]) -> Definition:
         residents=[resident_spec(resident, scene.residents) for resident in scene.residents.values()],
         object_types=[type_spec(kind) for kind in scene.types.values()],
         objects=[object_spec(t, notes.get(t.note or 0, "")) for t in scene.things.values() if not t.stray],
+        **dealing.written(scene).sections(),
     )

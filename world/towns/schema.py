@@ -2,10 +2,12 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from world.grid import Plot
 from world.rules import Rules
+from world.towns.part import Part as Part
+from world.towns.plots import Plots
 from world.towns.values import (
     Colour,
     Coordinate,
@@ -39,17 +41,6 @@ Trait = Literal["sociability", "weather_sensitivity", "diligence", "generosity",
 
 BORN_WITH = frozenset({"baselines", "regards", "memories"})
 """Read once, when the resident's mind is made. Nothing outside that mind can change them afterwards."""
-
-
-class Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-    @model_validator(mode="before")
-    @classmethod
-    def blank_means_default(cls, data: Any) -> Any:
-        if not isinstance(data, dict):
-            return data
-        return {key: value for key, value in data.items() if value is not None or key not in cls.model_fields}
 
 
 class Look(BaseModel):
@@ -128,7 +119,7 @@ TownName = Annotated[str, text(80, shortest=1), Tidy]
 TownRules = Annotated[Rules, BeforeValidator(fold_rules)]
 
 
-class Definition(Part):
+class Definition(Plots):
     format: int = FORMAT
     slug: Slug
     name: TownName

@@ -26,6 +26,8 @@ COMMENTS = {
     "object_types": "senses: a sentence for sight, hearing, touch, warmth or taste.\n"
     "effects: the points that one use adds to thirst, hunger, energy, company, fun or hygiene.",
     "objects": "Each lies at x and y, or has a holder. Residents can read a note once it has passed moderation.",
+    "goods": "The rest sets stories going; docs/stories.md describes it. It is written as it was given,\n"
+    "not as it has turned out.",
 }
 
 
@@ -95,6 +97,11 @@ def write(town: Definition) -> str:
         "residents": dump("residents", [resident_entry(resident) for resident in town.residents]),
         "object_types": dump("object_types", [plain(kind) for kind in town.object_types]),
         "objects": dump("objects", [Inline(plain(thing)) for thing in town.objects]),
+        **{
+            name: dump(name, Inline(plain(part)) if isinstance(part, BaseModel) else [Inline(plain(e)) for e in part])
+            for name, part in town.sections().items()
+            if part
+        },
     }
     text = (
         f"# A Q City town. Load it with `qcity town load FILE`; docs/towns.md describes the format.\nformat: {FORMAT}\n"

@@ -16,7 +16,7 @@ from django.db.models import Model
 from agents.models import Adapter, Decision, Experience, Memory, Message, Mind, Night, Relationship, Tally
 from audience.models import Broadcast, Reply, Viewer
 from moderation.models import ListedWord, Policy, Utterance
-from world.models import Conversation, Event, Input, Place, Resident, Snapshot, Thing, ThingType, Town
+from world.models import Conversation, Event, Input, Ledger, Place, Resident, Snapshot, Thing, ThingType, Thread, Town
 
 Row = dict[str, Any]
 Renumber = Callable[[str, Any], Any]
@@ -87,11 +87,20 @@ TABLES = {
         Table(Resident, "town"),
         Table(ThingType, "town"),
         Table(Thing, "town", {"utterance": "note"}),
-        Table(Conversation, "town", {"utterance": "lines.*.1"}),
-        Table(Input, "town", {"utterance": "payload.text payload.note payload.notes.*"}),
+        Table(Conversation, "town", {"utterance": "lines.*.1 moves.*.move.quote"}),
+        Table(Input, "town", {"utterance": "payload.text payload.note payload.notes.* payload.move.quote"}),
+        Table(Ledger, "town", {"utterance": "state.feed.*.text state.feed.*.quote"}),
+        Table(Thread, "town", {"utterance": "beats.*.data.text beats.*.data.quote"}),
         Table(Event, "town", {"utterance": f"utterances.* data.utterances.* {_TEXT_KEYS}", "reply": "data.reply"}),
         Table(Snapshot, "town"),
-        Table(Mind, "resident__town", {"utterance": "intention plan.*.sources.*", "memory": "stir news.*"}),
+        Table(
+            Mind,
+            "resident__town",
+            {
+                "utterance": "intention plan.*.sources.* story.beliefs.*.evidence.*.source story.wants.*.source",
+                "memory": "stir news.*",
+            },
+        ),
         Table(Relationship, _MIND, {"utterance": "sources.*", LABEL: "told.*"}),
         Table(Memory, _MIND, {"utterance": "sources.*", "memory": "evidence.*", LABEL: "fact"}),
         Table(

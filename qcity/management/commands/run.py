@@ -1,3 +1,4 @@
+import json
 from argparse import ArgumentParser, ArgumentTypeError
 from datetime import timedelta
 from typing import Any
@@ -8,6 +9,7 @@ from tqdm import tqdm
 
 from agents.llm import embedder, registry
 from agents.llm.seam import ModelError
+from audience import log
 from qcity import headless
 from qcity.transcript import Transcript
 from world import clock, towns
@@ -30,6 +32,7 @@ class Command(BaseCommand):
         parser.add_argument("--days", type=days, default=1.0, help="Simulated days to run (default 1).")
         parser.add_argument("--town", help="The town's slug (default: the default town).")
         parser.add_argument("--actions", action="store_true", help="Also print each action as it starts.")
+        parser.add_argument("--jsonl", action="store_true", help="Print every story event as the API serves it.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         town = _town(options["town"])
@@ -46,7 +49,8 @@ class Command(BaseCommand):
             for event in headless.run(
                 town, start + seconds, lambda time: bar.update(min(time - start, seconds) - bar.n)
             ):
-                if line := transcript.line(event):
+                line = json.dumps(log.serve([event], town.language)[0]) if options["jsonl"] else transcript.line(event)
+                if line:
                     bar.write(line, file=self.stdout._out)
                     self.stdout.flush()
 

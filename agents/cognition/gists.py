@@ -1,0 +1,56 @@
+"""A move in a few words that follow "I will", for the model to choose among."""
+
+from django.utils.translation import gettext as _
+
+from world.story.phrases import Phrases
+from world.story.terms import Move
+
+
+def label(move: Move, phrases: Phrases, listener: str) -> str:
+    term = move.gives if move.act in ("give", "promise", "offer") else move.gets
+    words = {"name": phrases.name(listener), "who": phrases.name(move.fact.who) if move.fact else ""}
+    words["thing"] = phrases.term(term) if term and term.kind != "water" else _("water")
+    return _phrase(move) % words
+
+
+def _phrase(move: Move) -> str:
+    if move.act == "tell" and move.fact:
+        if move.lie:
+            return _("make up a story about %(who)s")
+        told = {"backs": _("say how I will vote"), "loves": _("talk about love"), "helped": _("speak well of %(who)s")}
+        return _("tell on %(who)s") if move.fact.gravity else told.get(move.fact.kind, _("share some news"))
+    if move.act == "chat":
+        return _("say goodbye") if move.subject == "parting" else _("make small talk")
+    if move.act == "shrug" and move.lie:
+        return _("pretend not to know")
+    if move.act == "give" and move.gives and move.gives.debt:
+        return _("pay what I owe")
+    if move.act == "promise" and move.gives and move.gives.debt:
+        return _("ask for more time")
+    if move.act == "declare" and move.topic and move.topic.kind == "love":
+        return _("declare my love")
+    return {
+        "praise": _("compliment %(name)s"),
+        "mock": _("insult %(name)s"),
+        "thank": _("thank %(name)s"),
+        "ask": _("ask a question"),
+        "shrug": _("say I do not know"),
+        "doubt": _("say I doubt it"),
+        "accuse": _("accuse %(name)s"),
+        "deny": _("deny it"),
+        "confess": _("confess"),
+        "apologise": _("apologise"),
+        "forgive": _("forgive %(name)s"),
+        "declare": _("offer my friendship"),
+        "offer": _("offer %(thing)s"),
+        "counter": _("haggle"),
+        "request": _("ask for %(thing)s"),
+        "invite": _("invite %(name)s"),
+        "canvass": _("ask for a vote"),
+        "demand": _("demand payment"),
+        "threaten": _("threaten %(name)s"),
+        "promise": _("promise %(thing)s"),
+        "give": _("give %(thing)s"),
+        "accept": _("say yes"),
+        "refuse": _("say no"),
+    }[move.act]

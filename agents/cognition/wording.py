@@ -1,0 +1,68 @@
+"""Putting a move into the speaker's own words, from a writer's brief.
+
+The brief holds no biography, memory or transcript: with those, a small model talks about them instead.
+"""
+
+from dataclasses import asdict
+
+from django.utils.translation import gettext as _
+
+from agents.cognition import fidelity, lines, prompts
+from agents.cognition.thinking import Thinking
+from agents.llm.seam import Prompt
+from world.models import Conversation
+from world.story import captions, chronicle
+from world.story.phrases import Phrases
+from world.story.terms import Move, pack
+
+SLOT = "brief"
+EVERYONE = "*"
+
+
+def phrases(thinking: Thinking, move: Move) -> Phrases:
+    scene = thinking.scene
+    names = {slug: resident.name for slug, resident in scene.residents.items()} | {EVERYONE: _("the whole village")}
+    quote = thinking.peek(move.quote) if move.fact and move.fact.kind == "word" else ""
+    return Phrases(names | chronicle.names_in(scene, pack(move)), scene.town.time, quote)
+
+
+def plain(thinking: Thinking, move: Move, speaker: str, listener: str) -> str:
+    """For a prompt."""
+    thinking.read([move.quote])
+    return captions.sentence(move, speaker, listener, phrases(thinking, move))
+
+
+def speak(thinking: Thinking, move: Move, talk: Conversation) -> lines.Line | None:
+    """A line that says the move and follows on from the last, or None if no try did."""
+    previous = talk.lines[-1][1] if talk.lines else None
+    return _word(thinking, move, talk.listener, "speech", thinking.read([previous]).get(previous or 0, ""))
+
+
+def post(thinking: Thinking, move: Move) -> lines.Line | None:
+    return _word(thinking, move, EVERYONE, "post", "")
+
+
+def _word(thinking: Thinking, move: Move, listener: str, kind: str, previous: str) -> lines.Line | None:
+    me, said = thinking.resident, phrases(thinking, move)
+    sentence = plain(thinking, move, me.slug, listener)
+    prompt = brief(me.name, me.voice, said.name(listener), sentence, previous, thinking.language)
+    cast = {slug: resident.name for slug, resident in thinking.scene.residents.items()}
+    test = fidelity.Test(move, me.slug, listener, said, sentence, cast, thinking.language)
+    unlike = [previous] if previous else []
+    line = lines.draw(
+        thinking, "speak", prompt, kind, allowed=[sentence], unlike=unlike, cache=SLOT, check=test.fault, move=move
+    )
+    thinking.decision.line, thinking.decision.line_prompt = line and line.id, asdict(prompt)
+    return line
+
+
+def brief(speaker: str, voice: str, listener: str, sentence: str, previous: str, language: str) -> Prompt:
+    system = _("You write one short line of dialogue for a village drama. Plain spoken words, in the first person.")
+    words = {"name": speaker, "other": listener, "line": prompts.quoted(previous), "sentence": sentence}
+    parts = (
+        voice,
+        _('%(other)s has just said: "%(line)s"') % words if previous else "",
+        _("In this line: %(sentence)s") % words,
+        _("Write what %(name)s says to %(other)s, in at most 20 words.") % words,
+    )
+    return Prompt(f"{system} {prompts.in_language(language)}".strip(), "\n".join(filter(None, parts)), f'{speaker}: "')

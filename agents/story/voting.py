@@ -1,0 +1,47 @@
+"""Whom a resident leans toward in an election."""
+
+from agents.story.outlook import Outlook
+from world import well
+from world.story import commitments
+from world.story.state import Law
+
+PLATFORM = 14
+WORD = 30
+WHIM = 14
+"""These three are in points of regard."""
+
+
+def fit(view: Outlook, law: Law | None) -> float:
+    """From -1 to 1. Limits suit the generous when the well is low, and never suit those who water crops."""
+    scene = view.scene
+    low = 1 - scene.town.well_level / well.capacity(scene.rules, len(scene.residents))
+    workplace = scene.places.get(view.me.workplace)
+    farms = workplace is not None and workplace.kind == "fields"
+    for_limits = max(-1.0, min(1.0, 1.5 * (view.traits.generosity - 0.6) + (low - 0.7) - 0.8 * farms))
+    if law is None:
+        return 0.0
+    return -for_limits if not law.ration else for_limits / 2 if law.toll else for_limits
+
+
+def leaning(view: Outlook, candidate: str, *, promises: bool = True) -> float:
+    office = view.story.office
+    assert office is not None
+    pledged = promises and any(owed.creditor == candidate for owed in commitments.of(view.scene, view.me.slug, "vote"))
+    platform = fit(view, view.story.laws.get(office.candidates[candidate]))
+    whim = view.whim("vote", office.count, candidate)
+    return view.regard(candidate) + PLATFORM * platform + WORD * view.scruples * pledged + WHIM * whim
+
+
+def favourite(view: Outlook) -> str:
+    """Empty if nobody is standing."""
+    candidates = view.story.office.candidates if view.story.office else {}
+    if view.me.slug in candidates:
+        return view.me.slug
+    return max(candidates, key=lambda candidate: leaning(view, candidate), default="")
+
+
+def margin(view: Outlook, candidate: str) -> float:
+    """How far this candidate is ahead of the best other one, in this resident's mind."""
+    office = view.story.office
+    rivals = [leaning(view, slug) for slug in office.candidates if slug != candidate] if office else []
+    return leaning(view, candidate) - max(rivals, default=0.0)
