@@ -2,16 +2,20 @@
 
 from typing import Any
 
-from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.utils.cache import patch_cache_control
+from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_safe
-from django.views.i18n import JavaScriptCatalog
+from django.views.i18n import JavaScriptCatalog, set_language
 
+from audience import broadcast, recaps, replies, reports, viewers
 from world import clock, towns
 from world.models import Town
+
+LIMITS = {"message": replies.TEXT_LIMIT, "name": viewers.NAME_LIMIT, "reason": reports.REASON_LIMIT}
 
 # Trusted Types makes the browser itself refuse innerHTML and its kin.
 POLICY = (
@@ -21,8 +25,8 @@ POLICY = (
 )
 
 
-def _page(request: HttpRequest, template: str, town: Town, **context: Any) -> HttpResponse:
-    response = render(request, f"page/{template}.html", {"town": town, "today": clock.day(town.time), **context})
+def _page(request: HttpRequest, template: str, town: Town | None, status: int = 200, **context: Any) -> HttpResponse:
+    response = render(request, f"page/{template}.html", {"town": town, "limits": LIMITS, **context}, status=status)
     # Older Safari does not count a socket to the same host as 'self'.
     socket = f"{'wss' if request.is_secure() else 'ws'}://{request.get_host()}"
     response["Content-Security-Policy"] = POLICY.format(socket=socket)
@@ -30,36 +34,60 @@ def _page(request: HttpRequest, template: str, town: Town, **context: Any) -> Ht
     return response
 
 
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    """For any address at all, so it asks nothing of the database."""
+    return render(request, "page/missing.html", status=404)
+
+
+def _unknown_town(request: HttpRequest, slug: str) -> HttpResponse:
+    return _page(request, "missing", None, 404, slug=slug[:50], others=Town.objects.filter(live=True).order_by("pk"))
+
+
+def _today(town: Town) -> int:
+    return recaps.days(town, broadcast.air(town.pk))
+
+
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     town = Town.objects.filter(slug=towns.DEFAULT).first() or Town.objects.order_by("-live", "pk").first()
     if town is None:
-        raise Http404("There is no town yet. Load one with `qcity town load FILE`.")
+        return _page(request, "missing", None, 404, empty=True)
     return _page(request, "watch", town, overlay="overlay" in request.GET)
 
 
 @require_safe
 def watch(request: HttpRequest, slug: str) -> HttpResponse:
-    return _page(request, "watch", get_object_or_404(Town, slug=slug), overlay="overlay" in request.GET)
+    if (town := Town.objects.filter(slug=slug).first()) is None:
+        return _unknown_town(request, slug)
+    return _page(request, "watch", town, overlay="overlay" in request.GET)
 
 
 @require_safe
-def recap(request: HttpRequest, slug: str, day: int) -> HttpResponse:
-    town = get_object_or_404(Town, slug=slug)
+def recap(request: HttpRequest, slug: str, day: int | None = None) -> HttpResponse:
+    """With no day, the one that the public has reached: a link on a page left open then cannot go stale."""
+    if (town := Town.objects.filter(slug=slug).first()) is None:
+        return _unknown_town(request, slug)
+    if day is None:
+        return redirect("recap", slug, _today(town))
     if not 1 <= day <= clock.day(town.time):
-        raise Http404(f"{town.name} has days 1 to {clock.day(town.time)}.")
+        return _page(request, "missing", town, 404, today=_today(town))
     return _page(request, "recap", town, day=day)
 
 
 @require_safe
 def stats(request: HttpRequest, slug: str) -> HttpResponse:
-    return _page(request, "stats", get_object_or_404(Town, slug=slug))
+    if (town := Town.objects.filter(slug=slug).first()) is None:
+        return _unknown_town(request, slug)
+    return _page(request, "stats", town)
 
 
 urlpatterns = [
     path("", home, name="home"),
     path("towns/<slug:slug>/", watch, name="watch"),
+    path("towns/<slug:slug>/days/", recap, name="today"),
     path("towns/<slug:slug>/days/<int:day>/", recap, name="recap"),
     path("towns/<slug:slug>/stats/", stats, name="stats"),
+    # Forging this could only change a language, and a token would go stale on a page that is left open.
+    path("language/", csrf_exempt(set_language), name="set_language"),
     path("catalog.js", gzip_page(JavaScriptCatalog.as_view(packages=["qcity"])), name="catalog"),
 ]

@@ -15,3 +15,5 @@ urlpatterns = [
     path("staff/", include("qcity.dashboard.urls")),
     path("", include("qcity.pages")),
 ]
+
+handler404 = "qcity.pages.not_found"

@@ -24,6 +24,7 @@ async function showStill(scene) {
 
 /** @param {any} recap @param {import("./types.js").Snapshot} town */
 function show({ days, moments, top_scene: scene }, town) {
+  byId("so-far").hidden = day < days;
   fill(byId("days"), day > 1 && dayLink(day - 1, "prev"), day < days && dayLink(day + 1, "next"));
   fill(byId("moments"), ...moments.toSorted((a, b) => a.time - b.time).map((memory) => momentItem(town, memory)));
   fill(byId("trouble"), !moments.length && _("Nothing memorable has happened on this day yet."));

@@ -18,3 +18,8 @@ export function remember(key, value) {
     visit.set(key, value);
   }
 }
+
+/** @param {string} key @param {() => void} listener called when another tab remembers something new under this key */
+export function onRemembered(key, listener) {
+  addEventListener("storage", (event) => event.key === `qcity.${key}` && listener());
+}

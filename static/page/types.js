@@ -53,8 +53,14 @@
  * @property {boolean} changed
  * @property {"model" | "instinct"} by
  *
+ * @typedef {object} Profile
+ * @property {string | null} name
+ * @property {string} name_status others see the name only while this is "approved"
+ * @property {{minutes: number | null} | null} barred a time-out, or with no minutes a ban
+ *
  * @typedef {object} Reply
  * @property {string} id
+ * @property {string | null} key its Idempotency-Key
  * @property {string} town
  * @property {string} resident
  * @property {string} text

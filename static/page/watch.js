@@ -1,9 +1,12 @@
 // The broadcast page: puts the parts together.
 import { townSlug } from "./api.js";
 import { Composer } from "./audience/composer.js";
+import { startName } from "./audience/name.js";
 import { Outbox } from "./audience/outbox.js";
 import { startReports } from "./audience/report.js";
+import { followProfile } from "./audience/viewer.js";
 import { byId } from "./dom.js";
+import { startAddress } from "./frame/address.js";
 import { Camera } from "./frame/camera.js";
 import { startCast } from "./frame/cast.js";
 import { Clipper } from "./frame/clip.js";
@@ -47,13 +50,15 @@ placeIcons();
 export const broadcast = new Broadcast();
 const panels = new Panels();
 const camera = new Camera(broadcast, pick);
-const outbox = new Outbox(broadcast, () => panels.offer("yours"));
+const outbox = new Outbox(broadcast);
 const composer = new Composer(broadcast, outbox, watchDelivery);
 const card = new Card(broadcast, panels);
 const lead = new Lead(broadcast, camera, (id) => outbox.has(id));
-const timeline = new Timeline(broadcast, camera);
+const timeline = new Timeline(broadcast);
 new Clipper(broadcast, camera, lead, timeline);
 camera.onShot(() => composer.suggest(camera.shot.resident));
+outbox.on("settled", () => panels.offer("yours"));
+startAddress(broadcast, camera);
 startHud(broadcast);
 startNotices(broadcast);
 startTags(broadcast, camera, lead);
@@ -63,6 +68,8 @@ startFeed(broadcast, composer);
 startTranscript(broadcast);
 startPreviously(broadcast, lead);
 startReports(broadcast);
+startName(broadcast);
+followProfile();
 
 let wanted = query.get("follow");
 broadcast.on("cut", () => {

@@ -78,7 +78,7 @@ def test_no_other_catalogue_overrides_a_residents_words(domain):
 
 
 def test_no_template_has_english_outside_a_translation_tag():
-    skipped = r"{% blocktranslate.*?{% endblocktranslate %}|{%.*?%}|{{.*?}}|<[^>]* lang=\"en\"[^>]*>[^<]*"
+    skipped = r"{% blocktranslate.*?{% endblocktranslate %}|{%.*?%}|{{.*?}}|{#.*?#}|<[^>]* lang=\"en\"[^>]*>[^<]*"
     for path in ROOT.glob(*SOURCES["qcity/django"]):
         markup = re.sub(skipped, "", path.read_text(), flags=re.DOTALL)
         assert not re.findall(r'(?:aria-label|title|placeholder)="[^"]', markup), path.name

@@ -31,6 +31,7 @@ class Wire:
 
     def __init__(self, page):
         self.addresses, self.acks, self.copies, self.lost = [], [], 1, 0
+        self.dead = False
         page.route_web_socket(re.compile("/ws/"), self._connect)
 
     def _connect(self, route):
@@ -40,6 +41,8 @@ class Wire:
         server.on_message(lambda text: self._pass(route, text))
 
     def _pass(self, route, text):
+        if self.dead:
+            return
         copies = self.copies if json.loads(text)["type"] == "events" else 1
         self.lost += not copies
         for _ in range(copies):
@@ -101,6 +104,24 @@ def test_a_reconnect_loses_and_repeats_nothing(studio):
     while wire.acks[-1:] != [{"type": "ack", "seq": last["seq"]}]:
         assert time.monotonic() < deadline, wire.acks
         page.wait_for_timeout(50)
+
+
+def test_live_goes_out_within_seconds_of_the_connection_dying(studio):
+    page = studio.page()
+    wire = Wire(page)
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)  # From here the page's time passes only when the test says.
+    studio.watch(page=page)
+    expect(page.locator("#viewers")).to_be_visible()  # The last frame of joining has come.
+    expect(page.locator("#signal")).to_have_text("Live")
+
+    wire.dead = True
+    page.clock.fast_forward(8000)
+    expect(page.locator("#signal")).to_have_text("No signal")
+    wire.dead = False
+    studio.step()
+    expect(page.locator("#signal")).to_have_text("Live")
+    assert len(wire.addresses) == 1
 
 
 def test_replay_shows_what_was_live_then_and_changes_nothing(studio):

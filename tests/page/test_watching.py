@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from agents.memory.store import Note, remember
 from agents.models import Mind
 from tests.page.studio import PHONE, aired, serious_faults
+from tests.towns import arrange
+from world import clock
 
 PACE = """async (script) => {
     const {Pacer} = await import('/static/page/story/pacer.js');
@@ -53,9 +55,9 @@ def test_a_visitor_on_a_phone_sees_a_town_its_stakes_and_what_came_before(studio
 
     page.get_by_role("button", name="Show the whole town").tap()
     expect(page.locator(".tag:not(.away)")).to_have_count(8)
-    still, clock = page.locator("#stage").screenshot(), page.locator("#clock").text_content()
+    still, shown = page.locator("#stage").screenshot(), page.locator("#clock").text_content()
     studio.step(2)
-    expect(page.locator("#clock")).not_to_have_text(clock)
+    expect(page.locator("#clock")).not_to_have_text(shown)
     assert page.locator("#stage").screenshot() != still
     assert not serious_faults(page)
 
@@ -145,18 +147,37 @@ def test_korean_by_browser_language_and_the_overlay_without_chrome(studio):
     expect(page.locator("#premise")).to_have_text("주민 8명, 우물은 하나.")
     expect(page.locator("#viewers")).to_have_text("1명 시청 중")
 
+    page.set_viewport_size({"width": 800, "height": 600})  # A new browser source in OBS.
     studio.watch("?overlay", page)
     studio.say("mina", "Good morning.")
     aired(page, "Good morning.")
     assert page.locator("button:visible, input:visible, a:visible").count() == 0
     assert page.locator("#stage").bounding_box()["width"] == page.viewport_size["width"]
+    expect(page.locator("#bubble")).to_have_css("font-size", "24px")
+    page.set_viewport_size({"width": 1920, "height": 1080})
+    expect(page.locator(".tag").first).to_have_css("font-size", "24px")
 
 
 @pytest.mark.parametrize(
-    "path", ["nowhere/", "nowhere/stats/", "qcity/days/0/", "qcity/days/2/", f"qcity/days/{10**30}/"]
+    ("path", "cause", "way_on"),
+    [
+        ("nowhere/", "no town called “nowhere”", "/towns/qcity/"),
+        ("nowhere/stats/", "no town called “nowhere”", "/towns/qcity/"),
+        ("qcity/days/0/", "It is day 1 in Q City", "/towns/qcity/days/1/"),
+        ("qcity/days/2/", "It is day 1 in Q City", "/towns/qcity/days/1/"),
+        (f"qcity/days/{10**30}/", "It is day 1 in Q City", "/towns/qcity/days/1/"),
+        ("qcity/<b>/", "no page at this address", "/"),
+    ],
 )
-def test_a_town_or_day_that_does_not_exist_is_not_found(client, town, path):
-    assert client.get(f"/towns/{path}").status_code == 404
+def test_a_town_or_day_that_does_not_exist_is_not_found(client, town, path, cause, way_on):
+    response = client.get(f"/towns/{path}")
+    assert response.status_code == 404
+    assert cause in response.text and f'href="{way_on}"' in response.text
+
+
+def test_the_recap_with_no_day_is_todays(client, town):
+    arrange(town, time=2 * clock.DAY)
+    assert client.get("/towns/qcity/days/").url == "/towns/qcity/days/3/"
 
 
 def test_the_front_page_is_the_default_town_under_a_strict_policy(client, town):

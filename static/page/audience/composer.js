@@ -4,13 +4,15 @@ import { byId, el, fill, refill } from "../dom.js";
 import { face } from "../face.js";
 import { _, speaks } from "../i18n.js";
 import { restingOn, stands, words } from "../story/quotes.js";
-import { explain } from "./refusals.js";
-import { hasJoined, join } from "./viewer.js";
+import { obstacle } from "./refusals.js";
+import { Trouble } from "./trouble.js";
+import { hasJoined, join, onProfile, profile, readProfile } from "./viewer.js";
 
 export class Composer {
   #to = byId("reply-to");
   #text = byId("reply-text");
   #name = byId("viewer-name");
+  #trouble = new Trouble(byId("composer"));
   /** The post being answered. @type {import("../story/lines.js").Line | null} */
   #post = null;
   /** Until the viewer picks someone, the box is addressed to whoever is in shot. */
@@ -26,10 +28,15 @@ export class Composer {
     Object.assign(this, { broadcast, outbox, onSent });
     broadcast.on("picture", () => this.#listResidents());
     broadcast.on("retracted", () => stands(this.#post?.said) || this.#setPost(null));
-    broadcast.on("status", () => broadcast.offAir && this.#setPost(null));
+    broadcast.on("status", () => this.#showStanding());
+    onProfile(() => this.#showStanding());
+    this.#text.addEventListener("focus", readProfile);
+    outbox.on("arrived", (message) => this.#arrived(message));
+    outbox.on("settled", () => this.#trouble.code === "already_waiting" && this.#trouble.check());
     this.#to.addEventListener("change", () => this.address(this.#to.value));
     byId("suggestion").addEventListener("click", () => {
       this.#text.value = byId("suggestion").dataset.text;
+      this.#trouble.check();
       this.#text.focus();
     });
     byId("composer").addEventListener("submit", (event) => {
@@ -41,6 +48,7 @@ export class Composer {
   /** The viewer picked a resident. @param {string} slug */
   address(slug) {
     this.#chosen = true;
+    if (slug !== this.#to.value) this.#trouble.check();
     if (slug !== this.#post?.resident) this.#setPost(null);
     this.#setRecipient(slug);
   }
@@ -94,38 +102,60 @@ export class Composer {
     this.#name.focus();
   }
 
+  /** Says why a message would be refused before one is typed. Send still asks the server, which may know better. */
+  #showStanding() {
+    if (this.broadcast.offAir) this.#setPost(null);
+    if (hasJoined() && !byId("name-row").hidden) {
+      if (document.activeElement === this.#name) this.#text.focus();
+      byId("name-row").hidden = true;
+    }
+    const why = obstacle(this.broadcast, profile);
+    this.#trouble.setObstacle(why);
+    // Not `disabled`, which would drop the focus.
+    byId("send").setAttribute("aria-disabled", String(this.#sending || Boolean(why)));
+  }
+
   async #submit() {
     const [slug, text, name] = [this.#to.value, this.#text.value, this.#name.value.trim()];
     if (this.#sending) return;
-    fill(byId("reply-error"), !slug && _("Choose who to write to."));
-    if (!slug) return this.#to.focus();
+    const overlong = this.#trouble.check();
+    if (overlong) return overlong.focus();
+    if (!slug) {
+      this.#trouble.show(_("Choose who to write to."));
+      return this.#to.focus();
+    }
     if (!text.trim()) return this.#text.focus();
     if (!hasJoined() && !name) return this.#askName();
     this.#setSending(true);
     try {
       if (!hasJoined()) await join(name);
-      if (document.activeElement === this.#name) this.#text.focus();
-      byId("name-row").hidden = true;
       await this.outbox.send(slug, text, this.#post?.seq);
-      // Whatever was typed while it was on its way stays.
-      if (this.#text.value.startsWith(text)) this.#text.value = this.#text.value.slice(text.length);
-      // A phone's keyboard would cover what happens next.
-      if (!this.#text.value && matchMedia("(pointer: coarse)").matches) this.#text.blur();
-      this.#setPost(null);
-      this.onSent(slug);
     } catch (error) {
       tryLater(error);
-      if (error.status !== 401) fill(byId("reply-error"), explain(error));
+      if (error.status !== 401) this.#trouble.refused(error, hasJoined() ? this.#text : this.#name);
       if (!hasJoined()) this.#askName();
     } finally {
       this.#setSending(false);
     }
   }
 
-  /** Not `disabled`, which would drop the focus. @param {boolean} sending */
+  /** @param {{resident: string, text: string}} message */
+  #arrived({ resident, text }) {
+    // It turned up after the page had given up, and the viewer has written something else since.
+    if (!this.#sending && this.#text.value !== text) return this.#trouble.check();
+    // Whatever was typed while it was on its way stays.
+    if (this.#text.value.startsWith(text)) this.#text.value = this.#text.value.slice(text.length);
+    this.#trouble.check();
+    // A phone's keyboard would cover what happens next.
+    if (!this.#text.value && matchMedia("(pointer: coarse)").matches) this.#text.blur();
+    this.#setPost(null);
+    this.onSent(resident);
+  }
+
+  /** @param {boolean} sending */
   #setSending(sending) {
     this.#sending = sending;
-    byId("send").setAttribute("aria-disabled", String(sending));
+    this.#showStanding();
   }
 }
 

@@ -2,10 +2,18 @@
 import { townSlug, tryLater } from "../api.js";
 import { byId, el, fill, refill, setText } from "../dom.js";
 import { _ } from "../i18n.js";
+import { onRemembered, remember } from "../storage.js";
 import { isPending, progress, receipt } from "./receipt.js";
 import { asViewer, hasJoined } from "./viewer.js";
 
 const POLL_MS = 3000;
+/** How long a message whose answer was lost is looked for. It may still have been at the gate when the page gave up. */
+const DOUBT_MS = 120_000;
+
+/** @typedef {{key: string, resident: string, text: string, post: number | undefined, doubtedAt: number}} Attempt */
+
+/** Not `randomUUID`, which a plain-HTTP address lacks. */
+const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
 export class Outbox {
   /** Newest first. @type {import("../types.js").Reply[]} */
@@ -14,10 +22,15 @@ export class Outbox {
   #items = new Map();
   /** Counts changes made here, so that an answer requested before one does not undo it. */
   #version = 0;
+  /** @type {"read" | "reading" | "failed"} */
+  #list = "read";
+  /** The last message sent, until it is known to have arrived. @type {Attempt | null} */
+  #attempt = null;
+  #bus = new EventTarget();
 
-  /** @param {import("../signal/broadcast.js").Broadcast} broadcast @param {(reply: import("../types.js").Reply) => void} onSettled */
-  constructor(broadcast, onSettled) {
-    Object.assign(this, { broadcast, onSettled });
+  /** @param {import("../signal/broadcast.js").Broadcast} broadcast */
+  constructor(broadcast) {
+    this.broadcast = broadcast;
     broadcast.on("cut", () => this.#refresh());
     broadcast.on("live", ({ type, data }) => type === "heard" && this.has(data.reply) && this.#refresh());
     broadcast.on("retracted", () => {
@@ -26,9 +39,18 @@ export class Outbox {
       this.#draw();
       this.#refresh();
     });
+    onRemembered("sent", () => this.#refresh());
+    document.addEventListener("visibilitychange", () => document.hidden || this.#refresh());
     // Places in line and moderators' decisions are private, so they are not on the socket.
-    const stale = (reply) => isPending(reply) || (reply.status === "heard" && !reply.text);
-    setInterval(() => !document.hidden && this.replies.some(stale) && this.#refresh(), POLL_MS);
+    setInterval(() => !document.hidden && this.#stale() && this.#refresh(), POLL_MS);
+  }
+
+  /**
+   * `arrived` ({resident, text}): the town has the message last sent. `settled` (reply): one is no longer waiting.
+   * @param {"arrived" | "settled"} name @param {(detail: any) => void} listener
+   */
+  on(name, listener) {
+    this.#bus.addEventListener(name, (event) => listener(event.detail));
   }
 
   /** @param {string} id */
@@ -36,29 +58,64 @@ export class Outbox {
     return this.replies.some((reply) => reply.id === id);
   }
 
-  /** @param {string} resident @param {string} text @param {number} [post] the sequence number of the post answered */
+  /**
+   * Sending the same again after a failure uses the same key, so the town takes it once.
+   * @param {string} resident @param {string} text @param {number} [post] the sequence number of the post answered
+   */
   async send(resident, text, post) {
-    const accepted = await asViewer(`towns/${townSlug}/residents/${resident}/replies/`, { text, post });
-    this.replies = [{ town: townSlug, resident, text, ...accepted }, ...this.replies.filter(({ id }) => id !== accepted.id)];
-    this.#draw();
-    this.#tell(this.replies[0]);
-    this.#refresh();
+    const last = this.#attempt;
+    const again = last?.resident === resident && last.text.trim() === text.trim() && last.post === post;
+    const attempt = (this.#attempt = { key: again ? last.key : newKey(), resident, text, post, doubtedAt: 0 });
+    try {
+      const accepted = await asViewer(`towns/${townSlug}/residents/${resident}/replies/`, { body: { text, post }, key: attempt.key });
+      this.#take(this.has(accepted.id) ? this.replies : [accepted, ...this.replies]);
+    } catch (error) {
+      if (attempt !== this.#attempt) return; // The list showed it before the request gave up.
+      if (error.status === 0 || error.status >= 500) attempt.doubtedAt = Date.now();
+      throw error;
+    } finally {
+      this.#refresh();
+    }
+  }
+
+  #stale() {
+    if (this.#list !== "read") return this.#list === "failed";
+    if (Date.now() - this.#attempt?.doubtedAt < DOUBT_MS) return true;
+    return this.replies.some((reply) => isPending(reply) || (reply.status === "heard" && !reply.text));
   }
 
   async #refresh() {
     const version = ++this.#version;
-    if (!hasJoined() || this.broadcast.offAir) return;
+    if (!hasJoined() || !this.broadcast.snapshot || this.broadcast.offAir) return;
+    this.#list = "reading";
     const answer = await asViewer("viewers/me/replies/").catch(tryLater);
-    if (!answer || version !== this.#version) return;
+    if (version !== this.#version) return;
+    this.#list = answer || !hasJoined() ? "read" : "failed";
+    if (answer) this.#take(answer.results.filter((reply) => reply.town === townSlug));
+    else this.#draw();
+  }
+
+  /** @param {import("../types.js").Reply[]} replies */
+  #take(replies) {
     const before = new Map(this.replies.map((reply) => [reply.id, reply]));
-    this.replies = answer.results.filter((reply) => reply.town === townSlug);
+    this.replies = replies;
     this.#draw();
-    for (const reply of this.replies) {
+    for (const reply of replies) {
       const was = before.get(reply.id);
+      if (reply.key === this.#attempt?.key) this.#arrive(reply);
       if (!was || was.status === reply.status) continue;
       this.#tell(reply);
-      if (isPending(was) && !isPending(reply)) this.onSettled(reply);
+      if (isPending(was) && !isPending(reply)) this.#bus.dispatchEvent(new CustomEvent("settled", { detail: reply }));
     }
+  }
+
+  /** @param {import("../types.js").Reply} reply */
+  #arrive(reply) {
+    const detail = this.#attempt;
+    this.#attempt = null;
+    remember("sent", reply.id); // For this browser's other tabs.
+    this.#tell(reply);
+    this.#bus.dispatchEvent(new CustomEvent("arrived", { detail }));
   }
 
   /** For screen readers. @param {import("../types.js").Reply} reply */
@@ -76,7 +133,8 @@ export class Outbox {
 
     const heard = this.replies.filter((reply) => reply.status === "heard");
     const changed = heard.filter((reply) => reply.influence?.changed).length;
-    byId("no-receipts").hidden = this.replies.length > 0;
+    byId("no-receipts").hidden = this.replies.length > 0 || this.#list === "failed";
+    byId("receipts-trouble").hidden = this.#list !== "failed";
     setText(byId("tally"), heard.length ? _("Messages heard: %(heard)s. Minds changed: %(changed)s.", { heard: heard.length, changed }) : "");
   }
 }

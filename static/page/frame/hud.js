@@ -38,7 +38,7 @@ export function startHud(broadcast) {
     const [state, label] = signal(broadcast);
     byId("signal").dataset.state = state;
     setText(byId("signal"), label);
-    byId("viewers").hidden = !broadcast.viewers;
+    byId("viewers").hidden = !broadcast.viewers || !broadcast.connected;
     setText(byId("viewer-count"), String(broadcast.viewers));
   }
   broadcast.on("picture", () => {

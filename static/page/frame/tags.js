@@ -1,7 +1,6 @@
 import { byId, el, refill } from "../dom.js";
 import { icon } from "../icons.js";
 
-const HEIGHT = 19;
 /** How long a resident wears the envelope after a message changed their mind, in ticks. */
 const ENVELOPE_TICKS = 30;
 
@@ -12,21 +11,21 @@ const ENVELOPE_TICKS = 30;
  * @param {import("../story/lead.js").Lead} lead
  */
 export function startTags(broadcast, camera, lead) {
-  /** @type {Map<string, {node: HTMLElement, width: number, at: string}>} */
+  /** @type {Map<string, {node: HTMLElement, width: number, height: number, at: string}>} */
   const tags = new Map();
   /** The tick at which each resident last acted on a message. @type {Map<string, number>} */
   const swayed = new Map();
-  const widths = new ResizeObserver((entries) => {
+  const sizes = new ResizeObserver((entries) => {
     for (const { target } of entries) {
       const tag = tags.get(target.dataset.slug);
-      if (tag) tag.width = target.offsetWidth;
+      if (tag) Object.assign(tag, { width: target.offsetWidth, height: target.offsetHeight + 1 });
     }
   });
 
   function add(slug) {
     const node = byId("tags").appendChild(el("span.tag.away", { "data-slug": slug }));
-    tags.set(slug, { node, width: 0, at: "" });
-    widths.observe(node);
+    tags.set(slug, { node, width: 0, height: 0, at: "" });
+    sizes.observe(node);
     return tags.get(slug);
   }
 
@@ -34,7 +33,7 @@ export function startTags(broadcast, camera, lead) {
     const { residents, tick } = broadcast.snapshot;
     for (const [slug, { node }] of tags) {
       if (broadcast.resident(slug)) continue;
-      widths.unobserve(node);
+      sizes.unobserve(node);
       node.remove();
       tags.delete(slug);
     }
@@ -57,10 +56,10 @@ export function startTags(broadcast, camera, lead) {
         tag.node.classList.toggle("away", true);
         continue;
       }
-      const box = { left: Math.round(head.x - tag.width / 2), top: Math.round(head.y - HEIGHT), width: tag.width };
-      const hits = (other) => Math.abs(other.top - box.top) < HEIGHT && box.left < other.left + other.width && other.left < box.left + box.width;
-      for (let other; (other = taken.find(hits)); ) box.top = other.top - HEIGHT;
-      tag.node.classList.toggle("away", lead.covers(box.left, box.top, box.width, HEIGHT));
+      const box = { left: Math.round(head.x - tag.width / 2), top: Math.round(head.y - tag.height), width: tag.width };
+      const hits = (other) => Math.abs(other.top - box.top) < tag.height && box.left < other.left + other.width && other.left < box.left + box.width;
+      for (let other; (other = taken.find(hits)); ) box.top = other.top - tag.height;
+      tag.node.classList.toggle("away", lead.covers(box.left, box.top, box.width, tag.height));
       taken.push(box);
       const at = `${box.left}px ${box.top}px`;
       if (at !== tag.at) tag.node.style.translate = tag.at = at;

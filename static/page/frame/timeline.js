@@ -1,4 +1,4 @@
-import { linkTo, readTown, tryLater } from "../api.js";
+import { readTown, tryLater } from "../api.js";
 import { byId, el, fill, refill, setText } from "../dom.js";
 import { _ } from "../i18n.js";
 import { icon } from "../icons.js";
@@ -13,7 +13,7 @@ const MOST_DAY_LINES = 14;
 /** Letting go within this share of the bar's right end means "live". */
 const LIVE_EDGE = 0.004;
 
-/** The bar under the picture: seek, pause, speed, back to live, and a link to the moment. */
+/** The bar under the picture: seek, pause, speed, and back to live. */
 export class Timeline {
   #bar = byId("seek");
   #first = 0;
@@ -22,10 +22,9 @@ export class Timeline {
   #held = false;
   #settle = 0;
 
-  /** @param {import("../signal/broadcast.js").Broadcast} broadcast @param {import("./camera.js").Camera} camera */
-  constructor(broadcast, camera) {
+  /** @param {import("../signal/broadcast.js").Broadcast} broadcast */
+  constructor(broadcast) {
     this.broadcast = broadcast;
-    this.camera = camera;
     broadcast.on("picture", () => this.#showPosition());
     broadcast.on("transport", () => this.#showTransport());
     broadcast.on("cut", () => this.#load());
@@ -39,7 +38,6 @@ export class Timeline {
     for (const name of ["change", "pointerup", "pointercancel"]) this.#bar.addEventListener(name, () => this.#release());
     byId("play").addEventListener("click", () => this.#togglePlay());
     byId("go-live").addEventListener("click", () => broadcast.goLive());
-    byId("share").addEventListener("click", () => this.#share());
     byId("speed").addEventListener("click", () => {
       broadcast.adjust({ speed: SPEEDS[(SPEEDS.indexOf(broadcast.replay.speed) + 1) % SPEEDS.length] });
     });
@@ -118,35 +116,13 @@ export class Timeline {
     this.broadcast.adjust({ playing: replay ? !replay.playing : false });
   }
 
-  /** A scene keeps its two ends; anything else is linked from the moment on screen. */
-  #address() {
-    const { replay, snapshot } = this.broadcast;
-    const span = replay?.until ? { seq: replay.from, until: replay.until } : { seq: snapshot?.seq };
-    return linkTo({ ...span, follow: this.camera.following });
-  }
-
-  async #share() {
-    const url = new URL(this.#address(), location.href).href;
-    try {
-      await navigator.clipboard.writeText(url);
-      announce(_("Link to this moment copied."));
-    } catch {
-      // There is no clipboard on a plain-HTTP address.
-      history.replaceState(null, "", url);
-      announce(_("The address bar now links to this moment."));
-    }
-  }
-
   #showTransport() {
-    const { replay, snapshot } = this.broadcast;
+    const { replay } = this.broadcast;
     const running = !replay || (replay.playing && !replay.ended);
     document.body.classList.toggle("replaying", Boolean(replay));
     document.body.classList.toggle("scene", Boolean(replay?.until));
     refill(byId("play"), running, () => [icon(running ? "pause" : "play")]);
     byId("play").setAttribute("aria-label", running ? _("Pause") : _("Play"));
     setText(byId("speed-now"), `${replay?.speed ?? 1}×`);
-    if (!snapshot || "overlay" in document.body.dataset) return;
-    if (replay) history.replaceState(null, "", this.#address());
-    else if (location.search) history.replaceState(null, "", linkTo({}));
   }
 }

@@ -17,7 +17,7 @@ const CAUGHT_UP_TICKS = 2;
  *   story (event)     something happened on screen
  *   live (event)      something happened in the live town, whatever is on screen
  *   transport         a replay started, stopped, paused or changed speed
- *   status            `connected`, `offAir`, `viewers` or `minds` changed
+ *   status            `connected`, `offAir`, `closed`, `viewers` or `minds` changed
  *   retracted (ids)   these utterances must go
  */
 export class Broadcast {
@@ -30,6 +30,8 @@ export class Broadcast {
   /** @type {boolean | null} null until the first attempt has ended */
   connected = null;
   offAir = false;
+  /** The town takes no messages. */
+  closed = false;
   viewers = 0;
   /** @type {{state: string, detail: string, progress: number | null} | null} */
   minds = null;
@@ -57,7 +59,7 @@ export class Broadcast {
         if (!this.replay) this.#cut(snapshot, recent);
       },
       onEvents: (events) => this.#takeLive(events),
-      onHeartbeat: ({ viewers, minds }) => this.#report({ viewers, minds }),
+      onHeartbeat: ({ viewers, minds, closed }) => this.#report({ viewers, minds, closed }),
       onConnection: (connected) => connected === this.connected || this.#report({ connected }),
       onRetracted: (ids) => this.#retract(ids),
       onOffAir: () => this.offAir || this.#goOffAir(),

@@ -5,6 +5,7 @@ import { TownSocket } from "./socket.js";
 
 /** A followed answer is read again at most this often, however busy the town is. */
 const FOLLOW_MS = 10_000;
+const RETRY_MS = 5000;
 
 /**
  * For a page that shows one API answer: it too must lose retracted text at once, and go dark off air.
@@ -28,8 +29,8 @@ export function keepCurrent(path, show, clear, { follow = false } = {}) {
     } catch (error) {
       tryLater(error);
       if (mine !== asked) return;
-      behind = true;
       clear(error.message);
+      setTimeout(() => mine === asked && load(), RETRY_MS);
     }
   }
 

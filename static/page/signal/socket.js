@@ -2,8 +2,10 @@
 
 const FIRST_RETRY_MS = 500;
 const LONGEST_RETRY_MS = 15_000;
-/** A connection that has missed several heartbeats is dead, even if the browser still calls it open. */
-const SILENCE_MS = 40_000;
+/** Heartbeats come every 3 s. With two missed the picture is not live, even if the browser still calls the socket open. */
+const QUIET_MS = 7000;
+/** A slow network gets this much longer before the connection is given up. */
+const GRACE_MS = 13_000;
 /** Reading an acknowledgement costs the server more than sending a frame, so one covers several. */
 const ACK_FRAMES = 16;
 /** Or up to twice this, so that viewers do not all answer at once. */
@@ -42,6 +44,7 @@ export class TownSocket {
     // A phone that wakes or finds its network again should not sit out the rest of a long wait.
     const hurry = () => this.#socket || document.hidden || this.#open();
     addEventListener("online", hurry);
+    addEventListener("offline", () => this.#socket && this.#retry());
     document.addEventListener("visibilitychange", hurry);
   }
 
@@ -52,7 +55,14 @@ export class TownSocket {
     this.#socket = new WebSocket(`${scheme}://${location.host}/ws/towns/${this.town}/${after}`);
     this.#socket.onmessage = (message) => this.#receive(JSON.parse(message.data));
     this.#socket.onclose = () => this.#retry();
-    this.#wait(SILENCE_MS, () => this.#retry());
+    this.#expectFrame();
+  }
+
+  #expectFrame() {
+    this.#wait(QUIET_MS, () => {
+      this.#wait(GRACE_MS, () => this.#retry());
+      this.handlers.onConnection?.(false);
+    });
   }
 
   /** @param {number} ms @param {() => void} then */
@@ -71,7 +81,7 @@ export class TownSocket {
 
   /** @param {any} frame */
   #receive(frame) {
-    this.#wait(SILENCE_MS, () => this.#retry());
+    this.#expectFrame();
     if (!this.#take(frame)) return this.#retry();
     this.#failures = 0;
     if (++this.#unacknowledged >= ACK_FRAMES) this.#acknowledge();
