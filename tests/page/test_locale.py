@@ -9,6 +9,8 @@ import pytest
 from django.utils import translation
 from django.utils.translation.template import templatize
 
+from world.story import plain
+
 ROOT = Path(__file__).resolve().parents[2]
 SOURCES = {
     "qcity/django": ["templates/page/*.html"],
@@ -83,3 +85,17 @@ def test_no_template_has_english_outside_a_translation_tag():
         markup = re.sub(skipped, "", path.read_text(), flags=re.DOTALL)
         assert not re.findall(r'(?:aria-label|title|placeholder)="[^"]', markup), path.name
         assert not re.findall("[A-Za-z]{2,}", re.sub(r"<[^>]*>|data-[\w-]+(=\"[^\"]*\")?", "", markup)), path.name
+
+
+@pytest.mark.parametrize(
+    ("good", "place", "sentence"),
+    [
+        ("은가락지", "공방", "지호 씨가 은가락지를 공방으로 옮겨 숨긴다."),
+        ("장작", "우물", "지호 씨가 장작을 우물로 옮겨 숨긴다."),
+        ("the pipe", "학교", "지호 씨가 the pipe을(를) 학교로 옮겨 숨긴다."),
+    ],
+)
+def test_a_particle_agrees_with_the_word_before_it(good, place, sentence):
+    data = {"resident": "a", "good": "g", "place": "p", "names": {"a": "지호", "g": good, "p": place}}
+    with translation.override("ko"):
+        assert plain.sentence("hid", data, 0, {}) == sentence

@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext as _
 
+from world import particles
 from world.story.phrases import Phrases
 from world.story.terms import GRAVITY, Move
 
@@ -17,7 +18,7 @@ def sentence(move: Move, speaker: str, listener: str, phrases: Phrases, *, audie
         words |= {"deed": phrases.deed(move.fact), "whom": phrases.name(move.fact.whom)}
     if move.topic:
         words |= {"aim": phrases.aim(move.topic), "words": move.topic.words, "whom": phrases.name(move.topic.whom)}
-    told = _template(move, speaker, listener) % words
+    told = particles.settle(_template(move, speaker, listener) % words)
     return _("%(sentence)s It is a lie.") % {"sentence": told} if audience and move.lie else told
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from world import clock, week
+from world import clock, particles, week
 from world.story.terms import Aim, Fact, Term
 
 
@@ -36,7 +36,8 @@ class Phrases:
         }
         if fact.kind not in clauses:
             return fact.words.rstrip(".") if fact.kind == "secret" else self.quoted(fact)
-        return clauses[fact.kind] % {key: self.name(getattr(fact, key)) for key in ("who", "whom", "what", "place")}
+        named = {key: self.name(getattr(fact, key)) for key in ("who", "whom", "what", "place")}
+        return particles.settle(clauses[fact.kind] % named)
 
     def deed(self, fact: Fact) -> str:
         """A wrong as it follows "accuses of", which needs no pronoun. Empty for any other fact."""
@@ -96,7 +97,7 @@ class Phrases:
             "drink": _("have a drink"),
             "errand": _("do what was asked"),
         }
-        return verbs[aim.kind] % self.parts(aim)
+        return particles.settle(verbs[aim.kind] % self.parts(aim))
 
     def parts(self, aim: Aim) -> dict[str, str]:
         named = {"what": self.name(aim.what), "whom": self.name(aim.whom)}

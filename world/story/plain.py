@@ -6,7 +6,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from world import clock
+from world import clock, particles
 from world.story import captions
 from world.story.phrases import Phrases
 from world.story.terms import Aim, Fact, Move, Term, unpack
@@ -160,7 +160,7 @@ def sentence(type: str, data: Data, time: int, texts: Texts, *, audience: bool =
     phrases = phrases_for(data, time, texts)
     if type == "move":
         return captions.sentence(unpack(Move, data), data["resident"], data["listener"], phrases, audience=audience)
-    return TEMPLATES[type](data) % _words(data, phrases) if type in TEMPLATES else ""
+    return particles.settle(TEMPLATES[type](data) % _words(data, phrases)) if type in TEMPLATES else ""
 
 
 def question(kind: str, opening: Data, time: int, texts: Texts) -> str:
@@ -177,7 +177,7 @@ def question(kind: str, opening: Data, time: int, texts: Texts) -> str:
         "feud": _("Will %(a)s get even with %(whom)s?"),
         "gathering": _("Who will come to %(gathering)s at %(a)s's invitation?"),
     }
-    return questions[kind] % _words(opening, phrases_for(opening, time, texts))
+    return particles.settle(questions[kind] % _words(opening, phrases_for(opening, time, texts)))
 
 
 def told(type: str, data: Data, time: int, texts: Texts) -> dict[str, Any]:

@@ -1,0 +1,21 @@
+"""Korean particles, whose form depends on the last sound of the word before them."""
+
+import re
+
+FORMS = {"을(를)": ("을", "를"), "이(가)": ("이", "가"), "은(는)": ("은", "는"), "(으)로": ("으로", "로")}
+"""As the catalogues write each, with its forms after a consonant and after a vowel."""
+UNSETTLED = re.compile(f"([가-힣])({'|'.join(map(re.escape, FORMS))})")
+FINALS = 28
+RIEUL = 8
+
+
+def settle(text: str) -> str:
+    """After a word in another script both forms stay, as is usual in Korean."""
+    return UNSETTLED.sub(_choose, text)
+
+
+def _choose(match: re.Match[str]) -> str:
+    syllable, particle = match.groups()
+    final = (ord(syllable) - ord("가")) % FINALS
+    as_vowel = final == 0 or (final == RIEUL and particle == "(으)로")
+    return syllable + FORMS[particle][as_vowel]
