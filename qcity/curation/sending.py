@@ -10,7 +10,7 @@ from django.contrib import messages
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
-View = Callable[..., HttpResponse]
+View = Callable[..., Any]
 TURN = 0x51C17120
 REMEMBERED = 20
 
