@@ -1,8 +1,17 @@
 """A town's story as it stands. It is small and bounded, so it is stored as one document, `Ledger.state`."""
 
 from dataclasses import dataclass, field
+from typing import Annotated, TypeVar
+
+from pydantic import BeforeValidator, WrapSerializer
 
 from world.story.terms import Fact, Term
+
+T = TypeVar("T")
+Ordered = Annotated[
+    dict[str, T], BeforeValidator(dict), WrapSerializer(lambda value, dump: [*map(list, dump(value).items())])
+]
+"""Stored as pairs. PostgreSQL sorts an object's keys, and rules that go through these must not depend on their names."""
 
 
 @dataclass
@@ -92,7 +101,7 @@ class Office:
     count: int
     called: int = 0
     """The event that called the coming election, or 0 between campaigns."""
-    candidates: dict[str, str] = field(default_factory=dict)
+    candidates: Ordered[str] = field(default_factory=dict)
     """Each with the law that they would make."""
     holder: str = ""
     law: str = ""
@@ -120,15 +129,15 @@ class Post:
 
 @dataclass
 class Story:
-    goods: dict[str, Good] = field(default_factory=dict)
+    goods: Ordered[Good] = field(default_factory=dict)
     stores: dict[str, int] = field(default_factory=dict)
     """The water that each resident keeps at home."""
-    secrets: dict[str, Secret] = field(default_factory=dict)
+    secrets: Ordered[Secret] = field(default_factory=dict)
     commitments: list[Commitment] = field(default_factory=list)
-    projects: dict[str, Project] = field(default_factory=dict)
-    laws: dict[str, Law] = field(default_factory=dict)
+    projects: Ordered[Project] = field(default_factory=dict)
+    laws: Ordered[Law] = field(default_factory=dict)
     office: Office | None = None
-    gatherings: dict[str, Gathering] = field(default_factory=dict)
+    gatherings: Ordered[Gathering] = field(default_factory=dict)
     feed: list[Post] = field(default_factory=list)
     drawn: dict[str, int] = field(default_factory=dict)
     """What each resident has drawn today."""
