@@ -17,11 +17,12 @@ from qcity.launcher.pooled import Pooled
 BUSY = "busy", "The town has more requests than it can serve just now. Try again shortly."
 AWAY = "unavailable", "The town's database is not answering. Try again shortly."
 RETRY_SECONDS = 5
-PATIENCE_SECONDS = 3
+PATIENCE_SECONDS = 6
+"""Of the 10 s after which the pool gives up on a request. Any less would refuse many that it goes on to serve."""
 ALWAYS_TAKEN = ("/static/", "/healthz", "/metrics", "/staff/", "/admin/")
 """Files need no database, and in a flood staff must still be able to look, and to go off air."""
 
-Application = Callable[[dict[str, Any], Any, Any], Awaitable[None]]
+Application = Callable[[Any, Any, Any], Awaitable[None]]
 
 
 def cause(error: Exception) -> tuple[str, str]:

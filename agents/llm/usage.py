@@ -37,7 +37,7 @@ def _fold_old() -> None:
     """Old days become one row for each model, so that its totals, which Prometheus counts on, never fall."""
     old = ModelUsage.objects.filter(date__gt=LONG_AGO, date__lt=today() - timedelta(days=KEPT_DAYS))
     old = ModelUsage.objects.filter(pk__in=list(old.select_for_update(skip_locked=True).values_list("pk", flat=True)))
-    for model, *sums in old.values_list("model").annotate(*map(Sum, AMOUNTS)).order_by("model"):
+    for model, *sums in old.values_list("model").annotate(*(Sum(name) for name in AMOUNTS)).order_by("model"):
         earlier, _ = ModelUsage.objects.get_or_create(date=LONG_AGO, model=model)
         increase = {name: F(name) + amount for name, amount in zip(AMOUNTS, sums, strict=True)}
         ModelUsage.objects.filter(pk=earlier.pk).update(**increase)
