@@ -102,6 +102,10 @@ class Event(BaseModel):
     salience: int
     data: dict[str, Any]
     texts: dict[str, str | None] = Field(description="By utterance id; null for text that may not be shown.")
+    language: str = Field("", description="Of the sentences in a story event's `data`.")
+    translations: dict[str, dict[str, str]] = Field(
+        {}, description="Those sentences by language, unless `lang` is given."
+    )
 
 
 class Events(BaseModel):

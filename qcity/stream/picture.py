@@ -6,7 +6,7 @@ from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from audience.log import Served
+from audience.log import Served, tell
 from qcity.stream import frames
 from world import snapshots
 
@@ -80,8 +80,9 @@ def blank(events: Iterable[Served], utterances: Container[int]) -> bool:
     """Take the text of these utterances out of the events. Returns whether there was any."""
     found = False
     for event in events:
-        for key, text in event["texts"].items():
-            if text is not None and int(key) in utterances:
-                event["texts"][key] = None
-                found = True
+        if gone := [key for key, text in event["texts"].items() if text is not None and int(key) in utterances]:
+            event["texts"] |= dict.fromkeys(gone)
+            found = True
+            if "translations" in event:  # A plain sentence may quote the text.
+                tell(event)
     return found

@@ -40,6 +40,13 @@
  * @property {number} salience
  * @property {Record<string, any>} data refers to text by utterance id
  * @property {Record<string, string | null>} [texts] approved text by utterance id
+ * @property {string} [language] of the sentences in a story event's `data`
+ * @property {Record<string, Record<string, string>>} [translations] those sentences in the other languages
+ *
+ * @typedef {object} Told a sentence that the server wrote
+ * @property {number} id the utterance that it quotes, or 0
+ * @property {string} text
+ * @property {string} [language]
  *
  * @typedef {object} Quote text that someone wrote or said
  * @property {number} id its utterance

@@ -15,7 +15,12 @@ const NEWS_HALF_LIFE_MS = 7000;
 const TOGETHER_TILES = 8;
 /** @type {Record<string, number | undefined>} */
 const WATCHABLE = {
+  hide: 5,
+  take: 5,
+  search: 4.5,
   give: 4,
+  build: 3.5,
+  store: 3,
   draw: 3.5,
   talk: 3,
   use: 2.5,

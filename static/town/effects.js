@@ -19,12 +19,33 @@ const ICON_FOR = {
   joined: "joy",
   talk_started: "talk",
   reflection: "curiosity",
+  searched: "curiosity",
+  found: "alarm",
+  hid: "hide",
+};
+/** @type {Record<string, string | undefined>} */
+const ICON_FOR_ACT = {
+  praise: "heart",
+  declare: "heart",
+  forgive: "heart",
+  accept: "joy",
+  mock: "anger",
+  accuse: "anger",
+  demand: "anger",
+  threaten: "anger",
+  deny: "anxiety",
+  confess: "shame",
+  apologise: "shame",
+  ask: "curiosity",
+  doubt: "curiosity",
 };
 /** @type {Record<string, string | undefined>} */
 const ICON_FOR_TONE = { warm: "heart", worried: "anxiety", teasing: "joy", sharp: "anger", hostile: "anger" };
 /** @type {Record<string, import("./art/poses.js").Pose | undefined>} */
 const POSE_FOR = {
   speech: POSES.talk,
+  move: POSES.talk,
+  found: POSES.cheer,
   drew: POSES.draw,
   gave: POSES.give,
   watered: POSES.give,
@@ -74,10 +95,8 @@ export class Effects {
     if (!actor) return;
     const pose = POSE_FOR[type],
       sprinkle = MOTE_FOR[type];
-    actor.show(
-      (type === "action" ? data.verb : type === "speech" ? ICON_FOR_TONE[data.tone] : ICON_FOR[type]) ?? "",
-      now,
-    );
+    const icons = { action: data.verb, speech: ICON_FOR_TONE[data.tone], move: ICON_FOR_ACT[data.act] };
+    actor.show(data.lie ? "hide" : (icons[type] ?? ICON_FOR[type] ?? ""), now);
     if (pose) actor.strike(pose, now + (type === "speech" ? 3500 : 1600));
     if (sprinkle) this.burst(mote(sprinkle), actor.x, actor.y - 12, 7, sprinkle === "drop" ? 60 : 0, now);
     if (type === "gave") troupe.bySlug.get(data.to)?.show("heart", now);

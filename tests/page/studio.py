@@ -11,6 +11,9 @@ from moderation.verdicts import Verdict
 from qcity import stream
 from tests.towns import arrange, step
 from world import scene, snapshots
+from world.story import chronicle
+from world.story.moves import ACTS
+from world.story.terms import pack
 
 PATIENCE = 45_000
 DESKTOP = {"viewport": {"width": 960, "height": 600}}
@@ -82,6 +85,17 @@ class Studio:
 
     def say(self, resident, text, type="speech", **data):
         return self.emit(type, resident=resident, text=self.utter(text, type), **data)
+
+    def move(self, resident, listener, move, text=None, **data):
+        """A move, with the speech that it gives if it has words."""
+        said, who = text and self.utter(text), {"resident": resident, "to": listener}
+        with scene.hold(self.town.pk) as held:
+            salience = ACTS[move.act].salience
+            event = chronicle.record(held, "move", salience, listener=listener, text=said, **who, **pack(move), **data)
+            if said:
+                held.emit("speech", salience, text=said, tone="neutral", move=event.seq, **who)
+        stream.publish(self.town.pk)
+        return event
 
     def change(self, residents=None, **fields):
         arrange(self.town, residents, **fields)

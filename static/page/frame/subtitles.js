@@ -29,8 +29,9 @@ function label(context, text, x, y, align, paper = INK, ink = PAPER) {
   context.fillText(text, x - width * align + 6, y + 14);
 }
 
-/** The blocks of a line from the bottom up, as [heading, text]. @param {import("../types.js").Snapshot} town @param {import("../story/lines.js").Line} line */
+/** The blocks of a line from the bottom up, as [heading, text]. A caption has no heading. @param {import("../types.js").Snapshot} town @param {import("../story/lines.js").Line} line */
 function blocks(town, line) {
+  if (line.kind === "caption") return [["", line.said.text]];
   const said = line.said && [`${speaker(town, line)} ${manner(town, line)}`.trim(), line.said.text];
   const message = line.message && [verdict(town, line.resident, line.data.changed), `${sender(line)}: ${line.message.text}`];
   return [said, message].filter(Boolean);
@@ -60,11 +61,11 @@ export function burnIn(context, town, line, camera) {
     context.font = BODY;
     const rows = wrap(context, text, boxWidth - 2 * PAD);
     const top = bottom - rows.length * LINE - 2 * PAD;
-    context.fillStyle = PAPER;
+    context.fillStyle = heading ? PAPER : INK;
     context.fillRect(left, top, boxWidth, bottom - top);
-    context.fillStyle = INK;
+    context.fillStyle = heading ? INK : PAPER;
     rows.forEach((row, index) => context.fillText(row, left + PAD, top + PAD + 16 + index * LINE));
-    label(context, heading, left, top - 20, 0, GOLD, INK);
+    if (heading) label(context, heading, left, top - 20, 0, GOLD, INK);
     bottom = top - 20 - PAD;
   }
   context.restore();

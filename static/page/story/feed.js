@@ -7,7 +7,7 @@ import { icon } from "../icons.js";
 import { person } from "../people.js";
 import { headline } from "./headlines.js";
 import { lineOf, sender, speaker } from "./lines.js";
-import { restingOn, words } from "./quotes.js";
+import { restingOn, sentence, words } from "./quotes.js";
 import { clock } from "./vocabulary.js";
 
 const KEPT = 40;
@@ -58,8 +58,8 @@ export function startFeed(broadcast, composer) {
     if (line?.kind === "heard") return letter(town, line);
     const time = el("time", {}, clock(event.time));
     if (line?.kind === "narration") return restingOn(el("li.happening.told", {}, time, words(line.said.text, town.language)), line.said);
-    const text = NOTABLE.has(event.type) && headline(town, event);
-    return text ? el("li.happening", {}, time, el("span", {}, text)) : null;
+    const told = (NOTABLE.has(event.type) || line?.kind === "caption") && headline(town, event);
+    return told ? restingOn(el("li.happening", {}, time, sentence(told)), told) : null;
   }
 
   function add(event) {

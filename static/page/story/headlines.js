@@ -1,5 +1,6 @@
 // Events that have no words of their own, told in one sentence.
 import { _ } from "../i18n.js";
+import { told } from "./told.js";
 import { dayOf, nameOf } from "./vocabulary.js";
 
 /** @type {Record<string, (facts: Record<string, any>) => string | undefined>} */
@@ -25,10 +26,16 @@ const HEADLINES = {
     ({ clear: _("The sky clears"), cloudy: _("Clouds roll in"), rainy: _("It starts to rain"), windy: _("The wind picks up") })[weather],
 };
 
-/** @param {import("../types.js").Snapshot} town @param {import("../types.js").TownEvent} event @returns {string | undefined} */
-export function headline(town, { type, data, time }) {
-  if (!Object.hasOwn(HEADLINES, type)) return undefined;
-  return HEADLINES[type]({
+/**
+ * A move has none: it is a line, in words or as a caption.
+ * @param {import("../types.js").Snapshot} town
+ * @param {import("../types.js").TownEvent} event
+ * @returns {import("../types.js").Told | null}
+ */
+export function headline(town, event) {
+  const { type, data, time } = event;
+  if (!Object.hasOwn(HEADLINES, type)) return type === "move" ? null : told(event);
+  const text = HEADLINES[type]({
     day: dayOf(time),
     ...data,
     level: Math.floor(data.level),
@@ -36,6 +43,7 @@ export function headline(town, { type, data, time }) {
     other: nameOf(town, data.to),
     thing: data.name,
   });
+  return text ? { id: 0, text } : null;
 }
 
 /** What the ticker says when there is no news: how things stand. @param {import("../types.js").Snapshot} town */

@@ -1,12 +1,14 @@
-// The one line that leads: a bubble over its speaker, or a caption for the narrator and for a viewer's message.
+// The one line that leads: a bubble over its speaker, or a caption for a wordless move, the narrator or a viewer's message.
 import { byId, el, fill } from "../dom.js";
 import { face } from "../face.js";
 import { _ } from "../i18n.js";
 import { icon } from "../icons.js";
 import { person } from "../people.js";
+import { caption } from "./caption.js";
 import { lineOf, manner, sender, speaker, stillStanding, verdict } from "./lines.js";
 import { Pacer, readingTime } from "./pacer.js";
 import { words } from "./quotes.js";
+import { told } from "./told.js";
 
 const STEP_MS = 100;
 const MARGIN = 8;
@@ -25,11 +27,13 @@ export class Lead {
   /**
    * @param {import("../signal/broadcast.js").Broadcast} broadcast
    * @param {import("../frame/camera.js").Camera} camera
+   * @param {import("./margins.js").Margins} margins
    * @param {(replyId: string) => boolean} isMine
    */
-  constructor(broadcast, camera, isMine) {
+  constructor(broadcast, camera, margins, isMine) {
     this.broadcast = broadcast;
     this.camera = camera;
+    this.margins = margins;
     broadcast.on("story", (event) => {
       const line = lineOf(event);
       if (!line || this.#distracts(line)) return;
@@ -60,9 +64,9 @@ export class Lead {
     return !this.#bubble.hidden && left < box.left + box.width && box.left < left + width && top < box.top + box.height && box.top < top + height;
   }
 
-  /** Someone who follows one resident does not want the passing thoughts of the others. @param {import("./lines.js").Line} line */
+  /** Someone who follows one resident does not want the passing thoughts or the small talk of the others. @param {import("./lines.js").Line} line */
   #distracts(line) {
-    return line.rank <= 2 && this.camera.following && !line.cast.includes(this.camera.following);
+    return (line.rank <= 2 || (line.kind === "caption" && line.salience < 5)) && this.camera.following && !line.cast.includes(this.camera.following);
   }
 
   #revise(revised) {
@@ -109,7 +113,8 @@ export class Lead {
       );
       fill(this.#caption, flag);
     } else {
-      fill(this.#caption);
+      const story = line && this.margins.behind(line);
+      fill(this.#caption, story && caption(town, line, story.event, story.threads[0] ? told(story.threads[0], "question") : null));
     }
   }
 

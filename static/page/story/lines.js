@@ -1,11 +1,12 @@
 // Events that carry words, as lines to be read one at a time.
 import { _ } from "../i18n.js";
 import { quoted, stands } from "./quotes.js";
+import { told } from "./told.js";
 import { nameOf } from "./vocabulary.js";
 
 /**
  * @typedef {object} Line
- * @property {string} kind the event's type
+ * @property {string} kind the event's type, or "caption" for a plain sentence
  * @property {number} seq
  * @property {number} time
  * @property {string | null} resident who speaks; null for the narrator
@@ -15,20 +16,35 @@ import { nameOf } from "./vocabulary.js";
  * @property {import("../types.js").Quote | null} viewer that viewer's name
  * @property {Record<string, any>} data
  * @property {number} rank the higher goes first
+ * @property {number} [salience]
  * @property {number} patience seconds it may wait before it is no longer news
  */
 
 /** Rank and patience by kind. */
 const KINDS = { heard: [5, 90], speech: [4, 20], post: [3, 30], narration: [3, 25], reflection: [2, 15], thought: [1, 8], plan: [1, 8] };
 
+/** A deed of this salience is captioned as a move is. Lesser ones are for the ticker. */
+const CAPTIONED = 7;
+
+/** A move with no words to show, or a deed that matters. @param {import("../types.js").TownEvent} event @returns {Line | null} */
+function captionOf(event) {
+  const { type, seq, time, data, salience } = event;
+  const said = (type === "move" ? !event.texts?.[data.text] : salience >= CAPTIONED && type !== "handed") && told(event);
+  if (!said) return null;
+  // Moves come faster than they can be read, so small talk gives way and turning points wait their turn.
+  const patience = salience >= CAPTIONED ? 30 : salience >= 5 ? 12 : 3;
+  const cast = [data.resident, data.to].filter(Boolean);
+  return { kind: "caption", seq, time, data, salience, rank: KINDS.speech[0], patience, cast, resident: null, said, message: null, viewer: null };
+}
+
 /** @param {import("../types.js").TownEvent} event @returns {Line | null} */
 export function lineOf(event) {
-  const { type: kind, seq, time, data } = event;
-  if (!Object.hasOwn(KINDS, kind)) return null;
+  const { type: kind, seq, time, data, salience } = event;
+  if (!Object.hasOwn(KINDS, kind)) return captionOf(event);
   const [rank, patience] = KINDS[kind];
   const cast = data.residents ?? [data.resident, data.to].filter(Boolean);
   const texts = { said: quoted(event, "text"), message: quoted(event, "message"), viewer: quoted(event, "viewer") };
-  const line = { kind, seq, time, data, rank, patience, cast, resident: data.resident ?? null, ...texts };
+  const line = { kind, seq, time, data, salience, rank, patience, cast, resident: data.resident ?? null, ...texts };
   return (kind === "heard" ? line.message : line.said) ? line : null;
 }
 

@@ -3,6 +3,8 @@
 const LONGEST_QUEUE = 24;
 /** Lines of at least this rank cut a passing thought or a recap short. */
 const INTERRUPTS = 5;
+/** A conversation on air is left for another only if that one is this much more salient. */
+const LOYALTY = 2.5;
 
 /** Seconds to read a text; a Hangul or CJK character carries about twice a Latin one. @param {string} [text] */
 export function readingTime(text) {
@@ -13,6 +15,9 @@ export function readingTime(text) {
 
 /** @param {import("./lines.js").Line} line */
 const duration = (line) => readingTime(line.said?.text) + (line.message ? readingTime(line.message.text) + 2 : 0);
+
+/** Lines between the same people are one scene. @param {import("./lines.js").Line} line */
+const sceneOf = (line) => line.cast.toSorted().join();
 
 export class Pacer {
   /** @type {import("./lines.js").Line | null} */
@@ -40,10 +45,20 @@ export class Pacer {
     if (this.leading && now < this.until) return false;
     const before = this.leading;
     this.#waiting = this.#waiting.filter(({ line, since }) => now - since <= line.patience);
-    this.leading = this.#waiting.shift()?.line ?? null;
+    this.leading = this.#take();
     // With others waiting, a line gets a brisk reader's time.
     if (this.leading) this.until = now + duration(this.leading) * (this.#waiting.length > 2 ? 0.75 : 1);
     return this.leading !== before;
+  }
+
+  /** Of the highest rank, the earliest line of the scene that matters most. */
+  #take() {
+    const lines = this.#waiting.map(({ line }) => line).filter((line, _at, [first]) => line.rank === first.rank);
+    if (!lines.length) return null;
+    const pull = (line) => (line.salience ?? 0) + (this.leading && sceneOf(line) === sceneOf(this.leading) ? LOYALTY : 0);
+    const best = lines[0].rank >= INTERRUPTS ? lines[0] : lines.reduce((most, line) => (pull(line) > pull(most) ? line : most));
+    const next = lines.findIndex((line) => sceneOf(line) === sceneOf(best));
+    return this.#waiting.splice(next, 1)[0].line;
   }
 
   /** Rewrite or drop lines, the leading one included. @param {(line: import("./lines.js").Line) => import("./lines.js").Line | null} revised */

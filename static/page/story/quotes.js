@@ -7,7 +7,7 @@ const withdrawn = new Set();
 /**
  * The approved text that an event refers to under `key`, if any.
  * @param {import("../types.js").TownEvent} event
- * @param {"text" | "message" | "viewer"} key
+ * @param {"text" | "message" | "viewer" | "quote"} key
  * @returns {import("../types.js").Quote | null}
  */
 export function quoted(event, key) {
@@ -21,12 +21,15 @@ export const stands = (quote) => Boolean(quote) && !withdrawn.has(quote.id);
 
 /** Mark a node to be removed when any of these is retracted. @template {Element} T @param {T} node @param {...(import("../types.js").Quote | null)} quotes */
 export function restingOn(node, ...quotes) {
-  node.dataset.utterances = quotes.flatMap((quote) => quote?.id ?? []).join(" ");
+  node.dataset.utterances = quotes.flatMap((quote) => quote?.id || []).join(" ");
   return node;
 }
 
 /** Someone's words, laid out in their own direction. @param {string} text @param {string} [language] */
 export const words = (text, language) => el("span.words", { dir: "auto", lang: language }, text);
+
+/** @param {import("../types.js").Told} told */
+export const sentence = ({ text, language }) => words(text, language);
 
 /** @param {number[]} ids */
 export function withdraw(ids) {

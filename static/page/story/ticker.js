@@ -1,10 +1,13 @@
 import { byId, el, fill } from "../dom.js";
 import { headline, standings } from "./headlines.js";
+import { lineOf } from "./lines.js";
+import { restingOn, sentence } from "./quotes.js";
 
 const NEWS_MS = 4000;
 /** How things stand is repeated more slowly than news breaks. */
 const QUIET_TURNS = 2;
 const BACKLOG = 4;
+const ECHOES = new Set(["handed", "talk_started"]);
 
 /**
  * One headline at a time. It holds still while a viewer's message leads.
@@ -25,12 +28,13 @@ export function startTicker(broadcast, lead) {
     if (!event && quiet-- > 0) return;
     quiet = QUIET_TURNS - 1;
     const facts = standings(town);
-    const text = event ? headline(town, event) : facts[turn++ % facts.length];
-    fill(byId("ticker"), el(event?.salience >= 7 ? "span.breaking" : "span", {}, text));
+    const told = (event && headline(town, event)) ?? { id: 0, text: facts[turn++ % facts.length] };
+    fill(byId("ticker"), restingOn(el(event?.salience >= 7 ? "p.breaking" : "p", {}, sentence(told)), told));
   }
 
   broadcast.on("story", (event) => {
-    if (!headline(broadcast.snapshot, event)) return;
+    // What is captioned, or only repeats the move beside it, has aired already.
+    if (lineOf(event) || ECHOES.has(event.type) || !headline(broadcast.snapshot, event)) return;
     news.push(event);
     if (news.length <= BACKLOG) return;
     const dullest = news.reduce((least, other) => (other.salience < least.salience ? other : least));

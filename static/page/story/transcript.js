@@ -1,25 +1,36 @@
 import { reportButton } from "../audience/report.js";
 import { byId, el, fill } from "../dom.js";
 import { _ } from "../i18n.js";
+import { asides } from "./caption.js";
 import { headline } from "./headlines.js";
 import { lineOf, manner, sender, speaker, verdict } from "./lines.js";
-import { restingOn, words } from "./quotes.js";
+import { restingOn, sentence, words } from "./quotes.js";
+import { told } from "./told.js";
 import { clock } from "./vocabulary.js";
 
 const KEPT = 200;
 
-/** @param {import("../types.js").Snapshot} town @param {import("../types.js").TownEvent} event */
-function entry(town, event) {
+/** What a move changes hands or binds is listed under it. */
+const SCORED = new Set(["handed", "commitment", "pardon"]);
+
+/** @param {import("../types.js").Snapshot} town @param {import("../types.js").TownEvent} event @param {import("./margins.js").Margins} margins */
+function entry(town, event, margins) {
   const row = (spec, ...parts) => el(spec, { "data-seq": event.seq }, el("time", {}, clock(event.time)), ...parts);
   const line = lineOf(event);
   if (!line) {
-    const text = headline(town, event);
-    return text ? row("li.happening", el("p", {}, text)) : null;
+    const news = headline(town, event);
+    return news && restingOn(row("li.happening", el("p", {}, sentence(news))), news);
   }
+  const story = margins.behind(line)?.event;
+  const plain = story && told(story);
+  const notes = story ? asides(town, story, true) : [];
+  const gloss = [plain && restingOn(el("p.plain", {}, sentence(plain)), plain), notes.length > 0 && el("p.asides", {}, ...notes)];
+  const scene = (spec, ...parts) => row(spec, el("div", { "data-scores": story?.seq }, ...parts, ...gloss));
+  if (line.kind === "caption") return restingOn(scene("li.captioned"), line.said);
   const says = (quote, who, how, language) =>
     restingOn(el("p", {}, who, " ", how && el("i", {}, how, " "), words(quote.text, language), reportButton(quote)), quote);
   const spoken = line.said && says(line.said, el("bdi", {}, speaker(town, line)), manner(town, line), town.language);
-  if (line.kind !== "heard") return restingOn(row("li", spoken), line.said);
+  if (line.kind !== "heard") return restingOn(scene("li", spoken), line.said);
   const name = restingOn(el("bdi.sender", {}, sender(line)), line.viewer);
   const outcome = el("p.verdict", {}, verdict(town, line.resident, line.data.changed));
   const message = says(line.message, name, _("to %(name)s", { name: speaker(town, line) }));
@@ -29,12 +40,15 @@ function entry(town, event) {
 /**
  * Everything said and done, unpaced, newest first. Lines that the pacer had no time for can be read here.
  * @param {import("../signal/broadcast.js").Broadcast} broadcast
+ * @param {import("./margins.js").Margins} margins
  */
-export function startTranscript(broadcast) {
+export function startTranscript(broadcast, margins) {
   const list = byId("transcript");
   const spoken = byId("spoken");
   const add = (event) => {
-    const row = entry(broadcast.snapshot, event);
+    const scored = SCORED.has(event.type) && told(event) && list.querySelector(`[data-scores="${Number(event.data.causes[0])}"]`);
+    if (scored) return scored.append(el("p.score", {}, sentence(told(event))));
+    const row = entry(broadcast.snapshot, event, margins);
     if (row) list.prepend(row);
     if (list.children.length > KEPT) list.lastChild.remove();
     return row;

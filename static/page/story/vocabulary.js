@@ -44,6 +44,9 @@ export const moment = (time) => `${dayName(dayOf(time))}, ${clock(time)}`;
 /** @param {Snapshot | null} town @param {string} slug */
 export const nameOf = (town, slug) => person(town, slug)?.name ?? slug;
 
+/** "Mina, Liam and Bea". @param {Snapshot | null} town @param {string[]} slugs */
+export const namesOf = (town, slugs) => new Intl.ListFormat(document.documentElement.lang).format(slugs.map((slug) => nameOf(town, slug)));
+
 /** The town's own name for a place, or its kind where the viewer reads another language. @param {Snapshot} town @param {string | null} slug */
 export function placeName(town, slug) {
   const place = town.places.find((candidate) => candidate.slug === slug);
@@ -54,19 +57,26 @@ export function placeName(town, slug) {
 }
 
 /** What a resident is doing, in a few words. @param {Snapshot} town @param {import("../types.js").Resident} resident */
-export function activity(town, { verb, target, walking, partner }) {
+export function activity(town, { home, verb, target, walking, partner }) {
   const name = nameOf(town, partner ?? target);
   const place = placeName(town, target);
   const thing = town.objects.find((object) => String(object.id) === target)?.name;
   if (walking) {
     if (verb === "talk" || verb === "give") return _("looking for %(name)s", { name });
     if (verb === "draw") return _("going for water");
+    if (verb === "fetch") return _("going home for water");
+    if (verb === "search") return _("going to search %(place)s", { place });
+    if (verb === "hide") return _("sneaking off to %(place)s", { place });
     if (verb === "sleep") return _("going to bed");
     return place ? _("walking to %(place)s", { place }) : _("out walking");
   }
   if (partner || verb === "talk") return _("talking with %(name)s", { name });
   if (thing) return _("busy with %(thing)s", { thing });
+  const project = town.projects?.find((each) => each.place === target && ["planned", "begun"].includes(each.status))?.name;
   const doing = {
+    build: project ? _("working on %(project)s", { project }) : _("working"), search: _("searching %(place)s", { place }),
+    store: target === home ? _("putting water by") : _("hiding water"), hide: _("hiding something"),
+    fetch: _("fetching water"), take: _("taking something"),
     draw: _("drawing water"), drink: _("drinking"), give: _("giving water to %(name)s", { name }), eat: _("eating"),
     wash: _("washing"), work: _("working"), rest: _("resting"), sleep: _("asleep"), post: _("writing a post"),
   };

@@ -24,6 +24,8 @@ const HOE_UP = ["..8887", "..3.77", "..3..7", "..3...", ".3....", ".3....", ".3.
 const HOE_DOWN = ["3......", ".3.....", "..3....", "...3...", "....38.", "....887", "....87."];
 const MALLET_UP = ["8877", "7766", ".3..", ".3..", ".3.."];
 const MALLET_DOWN = ["....87", "333377", "....76"];
+const LENS = [".66..", "6cc6.", "6cw6.", ".663.", "....3"];
+const SACK = ["..2.2..", "...3...", ".44443.", "4444433", "4444332", ".33322."];
 
 /** @type {Frame} */
 const STILL = { front: DOWN };
@@ -138,6 +140,27 @@ export const POSES = {
       { front: LAP, side: [14, 22], drop: 1 },
     ],
   },
+  search: {
+    beat: 520,
+    frames: [
+      { front: [7, 23, 17, 21], side: [17, 21], drop: 2, tool: [LENS, -1, -4] },
+      { front: [7, 24, 15, 24], side: [16, 24], drop: 3, tool: [LENS, -1, -4] },
+    ],
+  },
+  hide: {
+    beat: 450,
+    frames: [
+      { front: [8, 22, 14, 22], side: [15, 22], drop: 1, tool: [SACK, -4, -1] },
+      { front: [8, 25, 14, 25], side: [16, 25], drop: 3, shut: true, tool: [SACK, -4, -1] },
+    ],
+  },
+  store: {
+    beat: 480,
+    frames: [
+      { front: [9, 21, 13, 21], side: [16, 21], tool: [PAIL, -1, 0] },
+      { front: [9, 24, 13, 24], side: [17, 24], drop: 3, tool: [PAIL, -1, 0] },
+    ],
+  },
   use: {
     beat: 300,
     frames: [
@@ -173,6 +196,9 @@ const BY_VERB = new Map([
   ...Object.entries(POSES),
   ["pick_up", POSES.stoop],
   ["put_down", POSES.stoop],
+  ["build", POSES.work],
+  ["fetch", POSES.store],
+  ["take", POSES.stoop],
   ["talk", POSES.idle],
 ]);
 

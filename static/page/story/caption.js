@@ -1,0 +1,48 @@
+// A move or a deed in the lower third: why the scene matters, what is done, and what only the audience knows.
+import { el } from "../dom.js";
+import { face } from "../face.js";
+import { _, speaks } from "../i18n.js";
+import { icon } from "../icons.js";
+import { person } from "../people.js";
+import { sentence } from "./quotes.js";
+import { told } from "./told.js";
+import { namesOf } from "./vocabulary.js";
+
+/**
+ * What the residents in a scene may not know.
+ * @param {import("../types.js").Snapshot} town
+ * @param {import("../types.js").TownEvent} event
+ * @param {boolean} plain whether its plain sentence is shown too, which tells of a lie itself
+ */
+export function asides(town, event, plain) {
+  const { lie, overheard = [], witnesses = [] } = event.data;
+  const reason = told(event, "reason");
+  const matters = event.salience >= 5;
+  return [
+    lie && !plain && el("span.aside.lie", {}, _("It is a lie")),
+    reason && el("span.aside.reason", {}, _("Why: %(reason)s", { reason: reason.text })),
+    matters && overheard.length > 0 && el("span.aside", {}, icon("ear"), _("Overheard by %(names)s", { names: namesOf(town, overheard) })),
+    matters && witnesses.length > 0 && el("span.aside", {}, icon("eye"), _("Seen by %(names)s", { names: namesOf(town, witnesses) })),
+  ].filter(Boolean);
+}
+
+/**
+ * Under speech, the plain sentence is left out unless the viewer needs it as a subtitle.
+ * @param {import("../types.js").Snapshot} town
+ * @param {import("./lines.js").Line} line
+ * @param {import("../types.js").TownEvent} event
+ * @param {import("../types.js").Told | null} question
+ */
+export function caption(town, line, event, question) {
+  const plain = line.kind === "caption" ? line.said : !speaks(town.language) && told(event);
+  const notes = asides(town, event, Boolean(plain));
+  if (!plain && !notes.length && !question) return null;
+  const faces = plain && el("span.faces", {}, ...line.cast.map((slug) => face(person(town, slug))));
+  const text = el("div", {}, plain && el("p", {}, sentence(plain)), notes.length > 0 && el("p.asides", {}, ...notes));
+  return el(
+    event.data.lie ? "div.beat.lying" : "div.beat",
+    {},
+    question && el("b.kicker.question", {}, sentence(question)),
+    (plain || notes.length > 0) && el("div.deed", {}, faces, text),
+  );
+}
