@@ -62,8 +62,8 @@ def test_the_recap_and_a_copied_link_are_for_the_moment_on_screen(studio):
 def test_a_recap_that_could_not_be_read_at_first_is_read_again(studio):
     page = studio.page()
     page.route("**/api/**/days/1/", lambda route: route.fulfill(status=503), times=1)
-    page.goto(f"{studio.url}days/")
-    expect(page.get_by_text("so far")).to_be_visible()
+    page.goto(f"{studio.url}days/1/")
+    expect(page.get_by_text("Nothing memorable")).to_be_visible()
     studio.refused(503)
 
 
