@@ -15,7 +15,9 @@ from moderation.models import Policy, Utterance
 from qcity.curation import asking, notes
 from world import population, scene
 from world.models import Town
+from world.story import dealing
 from world.towns import differences, founding, reading, rows, writing
+from world.towns.plots import SECTIONS
 from world.towns.problems import Problem, quote, suggest
 from world.towns.reading import TownFile
 from world.towns.schema import BORN_WITH, Definition
@@ -52,7 +54,7 @@ def adapted(
 def create(file: TownFile) -> Loaded:
     """Found the town in the file. Raises TownFileError, having changed nothing."""
     wanted = file.definition
-    hint = "Add --update to apply the differences to it, or --as SLUG to load this as another town."
+    hint = "Add --update to apply the differences, --plots to take only the plots, or --as SLUG for another town."
     exists = file.source.error([Problem(("slug",), f"There is already a town {quote(wanted.slug)}. {hint}")])
     if Town.objects.filter(slug=wanted.slug).exists():
         raise exists
@@ -100,6 +102,47 @@ def update(file: TownFile, *, by: str = AUTHOR) -> Loaded:
             notes.discard(recorded.values())
             raise file.source.error([Problem((), outcome.reason)])
     return Loaded(town, [*warnings, *note_warnings(wanted, verdicts)], changed)
+
+
+def take_plots(file: TownFile) -> Loaded:
+    """Add the file's plots to the town of that slug, and change nothing else. The town's own entries stay."""
+    offered = file.definition
+    town = Town.objects.filter(slug=offered.slug).first()
+    if town is None:
+        cause = f"There is no town {quote(offered.slug)} to take these plots. Name one with --as SLUG."
+        raise file.source.error([Problem(("slug",), cause)])
+    present = describe(town)
+    cast, places = [r.slug for r in present.residents], [place.slug for place in present.places]
+    own = {entry.key for entry in present.entries()}
+    taken = {*cast, *places, *(getattr(entry, "slug", "") for entry in present.entries())} - {""}
+    fitting = present.joined(offered.without(taken)).among(cast, places)
+    kept = {entry.key for entry in fitting.entries()}
+    warnings = [
+        Problem(
+            (name,) if name == "election" else (name, index),
+            f"Left out {entry.title}: {town.name} lacks something that it names, or has another use for its slug.",
+        )
+        for name in SECTIONS
+        for index, entry in enumerate(offered.section(name))
+        if entry.key not in kept
+    ]
+    if changed := [f"bring in {entry.title}" for entry in fitting.entries() if entry.key not in own]:
+        outcome = asking.ask(town, "add_plots", fitting.stored(), source=AUTHOR)
+        if outcome.status == "refused":
+            raise file.source.error([Problem((), outcome.reason)])
+    return Loaded(town, warnings, changed)
+
+
+def intrusions(town: Town, wanted: Definition) -> list[Problem]:
+    """The file's new wants for residents who already have minds of their own."""
+    present = scene.look(town.pk)
+    names, known = dict(town.residents.values_list("slug", "name")), dealing.written(present).wants
+    cause = "A curator may give wants only to a newcomer, and {} already has a mind. The host can load this file."
+    return [
+        Problem(("wants", index), cause.format(names[want.who]))
+        for index, want in enumerate(wanted.wants)
+        if want.who in names and want not in known and present.story.waiting.get(want.key) != 0
+    ]
 
 
 def describe(town: Town) -> Definition:

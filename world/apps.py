@@ -7,5 +7,5 @@ class WorldConfig(AppConfig):
     name = "world"
 
     def ready(self) -> None:
-        for handlers in ("curation", "intents", "pulse"):
+        for handlers in ("curation", "plot_curation", "intents", "pulse"):
             import_module(f"world.{handlers}")

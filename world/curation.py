@@ -10,6 +10,7 @@ from world.inputs import Payload, Refused
 from world.models import Thing
 from world.scene import Scene
 from world.towns import coherence, layout, reshaping, rows, wording
+from world.towns.plots import SECTIONS, WantSpec
 from world.towns.problems import quote, suggest
 from world.towns.schema import BORN_WITH, Definition, ObjectTypeSpec, Part, PlaceSpec, ResidentSpec, fold_rules
 from world.towns.values import Coordinate, Rows, Slug
@@ -68,6 +69,10 @@ class Alteration(Numbered):
     note: UtteranceId | None = None
 
 
+class Newcomer(ResidentSpec):
+    wants: list[WantSpec] = Field([], max_length=10)
+
+
 class Redefinition(Part):
     town: Definition
     notes: list[UtteranceId | None]
@@ -107,7 +112,8 @@ def revise(scene: Scene, **changes: object) -> None:
     for name, change in changes.items():
         present[name] = change(present[name]) if callable(change) else change
     wanted = parse(Definition, present)
-    wanted = wanted.among([r.slug for r in wanted.residents], [place.slug for place in wanted.places])
+    if not changes.keys() & set(SECTIONS):  # Someone or somewhere may be going, and their plots go with them.
+        wanted = wanted.among([r.slug for r in wanted.residents], [place.slug for place in wanted.places])
     require_coherent(wanted)
     require_room(scene, wanted)
     reshaping.reshape(scene, wanted)
@@ -189,11 +195,14 @@ def remove_place(scene: Scene, asked: Named) -> None:
     revise(scene, places=replacing(asked.slug))
 
 
-@curated("add_resident", ResidentSpec)
+@curated("add_resident", Newcomer)
 def add_resident(scene: Scene, resident: ResidentSpec) -> None:
+    wants = resident.wants if isinstance(resident, Newcomer) else []
+    if any(want.who != resident.slug for want in wants):
+        raise Refused("Only the newcomer can be given wants: the others' minds are their own.")
     if resident.slug not in scene.residents and scene.town.residents.filter(slug=resident.slug).exists():
         raise Refused(f"A retired resident has the slug {quote(resident.slug)}. Bring them back, or choose another.")
-    revise(scene, residents=adding(resident))
+    revise(scene, residents=adding(resident), wants=lambda known: [*known, *wants])
 
 
 def require_mind_untouched(resident: ResidentSpec) -> None:

@@ -17,6 +17,7 @@ from qcity.curation.object_forms import ObjectForm, ObjectTypeForm
 from qcity.curation.resident_forms import ResidentForm
 from qcity.curation.screens import PartScreen, Screen, desk_url, require, source_of
 from qcity.curation.sending import once
+from qcity.curation.story_forms import FortuneForm, GoodForm
 from qcity.curation.town_forms import GroundForm, PauseForm, PlaceForm, RulesForm, SpeedForm, WeatherForm, WellForm
 from qcity.curation.uploading import UploadForm
 from world import population, snapshots, well
@@ -24,7 +25,7 @@ from world.inputs import Payload
 from world.models import Place, Resident, Thing, ThingType, Town
 from world.rules import Rules
 
-CONTROLS = {"speed": SpeedForm, "weather": WeatherForm, "paused": PauseForm, "level": WellForm}
+CONTROLS = {"speed": SpeedForm, "weather": WeatherForm, "paused": PauseForm, "level": WellForm, "fortune": FortuneForm}
 
 
 class TownScreen(Screen):
@@ -36,6 +37,7 @@ class TownScreen(Screen):
             self.route("control", require_POST(self.control_view)),
             self.route("rules", self.rules_view),
             self.route("ground", self.ground_view),
+            self.route("good", self.good_view),
             self.route("state", self.state_view),
             self.route("now", require_safe(self.now_view)),
             self.route("export", self.export_view),
@@ -91,6 +93,11 @@ class TownScreen(Screen):
     def ground_view(self, request: HttpRequest, object_id: int) -> HttpResponse:
         town = self.find(request, object_id)
         return self.petition(request, self.bind(request, GroundForm, town, town), f"Paint the ground of {town}")
+
+    def good_view(self, request: HttpRequest, object_id: int) -> HttpResponse:
+        town = self.find(request, object_id)
+        require(self.has_change_permission(request))
+        return self.petition(request, self.bind(request, GoodForm, town), f"Place a good in {town}", submit="Place")
 
     def state_view(self, request: HttpRequest, object_id: int) -> HttpResponse:
         return JsonResponse(snapshots.current(self.find(request, object_id)))

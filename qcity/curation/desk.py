@@ -9,10 +9,12 @@ from agents import cast
 from qcity import townlist
 from qcity.curation import asking, notes
 from qcity.curation.resident_forms import cast_of
-from world import clock, curation, snapshots, weather
+from qcity.curation.story_forms import FORTUNES
+from world import clock, curation, scene, snapshots, weather
 from world.inputs import Payload
 from world.models import Input, Town
 from world.rules import Rules
+from world.story import chronicle, dealing
 
 SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0)
 RECENT_INPUTS = 8
@@ -29,6 +31,8 @@ def overview(town: Town) -> dict[str, Any]:
         "rules": Rules(**town.rules),
         "speeds": sorted({*SPEEDS, town.speed}),
         "weathers": weather.KINDS,
+        "fortunes": FORTUNES,
+        "goods": goods(town),
         "things": [(thing, names.get(thing.holder), written.get(thing.note or 0)) for thing in things],
         "residents": [(row, json.dumps(row.look)) for row in town.residents.order_by("retired", "name")],
         "concerns": cast.check(cast_of(town)),
@@ -37,6 +41,21 @@ def overview(town: Town) -> dict[str, Any]:
         "inputs": recent_inputs(town),
         "other_towns": townlist.others(town),
     }
+
+
+def goods(town: Town) -> list[tuple[str, str]]:
+    """Each good's name and whereabouts, with those that have yet to come into play last."""
+    present = scene.look(town.pk)
+    story, found = present.story, []
+    for good in story.goods.values():
+        lies = "for sale at" if good.for_sale else "hidden at" if good.hidden else "at"
+        holder = f", with {chronicle.name_of(present, good.holder)}" if good.holder else ""
+        found.append((good.name, f"{lies} {chronicle.name_of(present, good.at)}{holder}"))
+    for entry in dealing.written(present).goods:
+        if (due := story.waiting.get(entry.key)) != 0:
+            soon = f"held back for {entry.day - 1} days" if entry.day > 1 else "comes when the clock moves"
+            found.append((entry.name, f"comes on day {clock.day(due)}" if due else soon))
+    return found
 
 
 def recent_inputs(town: Town) -> list[tuple[Input, str, str]]:
@@ -53,6 +72,8 @@ def summary(kind: str, payload: Payload) -> str:
         return "pause" if payload.get("paused") else "resume"
     if kind == "well_level":
         return f"set the well to {payload.get('level')}"
+    if kind == "fortune":
+        return f"call a {payload.get('fortune')}"
     subjects = [payload[key] for key in ("slug", "type", "object", "weather", "speed") if key in payload]
     if isinstance(payload.get("rules"), dict):
         subjects += payload["rules"]

@@ -1,4 +1,4 @@
-"""The form for a resident. Baselines are offered once, to a newcomer; memories and actions never."""
+"""The form for a resident. Baselines and wants are offered once, to a newcomer; memories and actions never."""
 
 from contextlib import suppress
 from typing import Any, get_args
@@ -9,6 +9,7 @@ from agents import cast
 from agents.llm import registry
 from agents.llm.seam import ModelError
 from qcity.curation.petition import Group, Petition, prose_field, slug_field
+from qcity.curation.story_forms import WANTS, want_fields
 from world import curation
 from world.inputs import Payload, Refused
 from world.models import Town
@@ -49,6 +50,7 @@ class ResidentForm(Petition):
         Group("Look", (*COLOURS, *STYLES), narrow=True),
         Group("Traits", TRAITS, "From 0 to 1. Leave one empty to have it read from the biography.", narrow=True),
         Group("Baselines", BASELINES, "From 0 to 1. Set once: afterwards only sleep changes them.", narrow=True),
+        Group("Wants", WANTS, "Given once: afterwards their wants come from what they live through.", narrow=True),
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -70,6 +72,7 @@ class ResidentForm(Petition):
             for name, usual in cast.default_baselines().items():
                 works = "{} to {} works well.".format(*cast.KNOWN_TO_WORK[name]) if name in cast.KNOWN_TO_WORK else ""
                 self.fields[name] = share_field(initial=usual, help_text=works)
+            self.fields.update(want_fields(self.town))
 
     def model_choices(self) -> list[tuple[str, str]]:
         names = [self.initial["model"]] if self.initial.get("model") else []
@@ -81,13 +84,17 @@ class ResidentForm(Petition):
         resident = rows.resident_spec(self.row).model_dump()
         return {**resident, **resident["traits"], **self.row.look, "retired": self.row.retired}
 
+    def wants(self) -> list[Payload]:
+        chosen = (want.split(":") for want in dict.fromkeys(self.given(*WANTS).values()))
+        return [{"who": self.cleaned_data["slug"], aim: target} for aim, target in chosen]
+
     def as_input(self) -> tuple[str, Payload]:
         # A colour picker cannot be empty, so an untouched one must not fix a colour that the art was choosing.
         colours = [part for part in COLOURS if not self.row or part in self.row.look or part in self.changed_data]
         resident = self.given("slug", "name", "role", "home", "workplace", "biography", "voice", "model")
         resident |= {"look": self.given(*colours, *STYLES), "traits": self.given(*TRAITS)}
         if not self.row:
-            return "add_resident", resident | {"baselines": self.given(*BASELINES)}
+            return "add_resident", resident | {"baselines": self.given(*BASELINES), "wants": self.wants()}
         return "return_resident" if self.row.retired else "edit_resident", resident
 
     def clean(self) -> None:
@@ -100,7 +107,7 @@ class ResidentForm(Petition):
         if self.errors:
             return
         try:
-            resident = curation.parse(ResidentSpec, self.as_input()[1])
+            resident = curation.parse(ResidentSpec, {k: v for k, v in self.as_input()[1].items() if k != "wants"})
         except Refused as refusal:
             raise forms.ValidationError(str(refusal)) from None
         before = cast_of(self.town)

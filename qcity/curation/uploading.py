@@ -96,6 +96,8 @@ class UploadForm(forms.Form):
         if self.town:
             if not user.has_perm("world.change_town"):
                 raise forms.ValidationError(f"You may add a town, but not change {self.town}. Choose another slug.")
+            if intrusions := townfiles.intrusions(self.town, wanted):
+                raise file.source.error(intrusions)
             changes = townfiles.changes(self.town, wanted)
             self.data = {**self.data, "accept": hashlib.sha256(repr((wanted.slug, changes)).encode()).hexdigest()}
             if changes and self.cleaned_data["accept"] != self.data["accept"]:

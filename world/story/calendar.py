@@ -12,6 +12,8 @@ def advance(scene: Scene, before: int) -> None:
         _part_with_the_gone(scene)
     if scene.rules.stories:
         dealing.deal(scene)
+    while story.coming:
+        fortune.turn(scene, story.coming.pop(0))
     gatherings.hold(scene)
     if clock.block(time) == "morning" != clock.block(before):
         story.drawn, story.turned = {}, time

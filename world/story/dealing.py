@@ -31,6 +31,12 @@ def written(scene: Scene) -> Plots:
 
 def write(scene: Scene, plots: Plots) -> None:
     """Entries that are already in play stay as they stand. New ones are dealt in the next tick."""
+    days, waiting, moved = {entry.key: entry.day for entry in plots.entries()}, scene.story.waiting, set[str]()
+    for entry in written(scene).entries():
+        # One that has only been waiting for another is timed afresh when that one is.
+        if waiting.get(entry.key) and (days.get(entry.key) != entry.day or moved & {*entry.rests_on()}):
+            moved.add(entry.key)
+            del waiting[entry.key]
     Ledger.objects.update_or_create(town=scene.town, defaults={"plots": plots.stored()})
     scene.story.deal_at = 0
 
@@ -46,7 +52,9 @@ def deal(scene: Scene) -> None:
     plots = written(scene)
     for entry in plots.entries():
         first = clock.midnight(time) + (entry.day - 1) * clock.DAY + clock.OPENING
-        if 0 < story.waiting.setdefault(entry.key, time if entry.day == 1 else first) <= time:
+        if due := story.waiting.setdefault(entry.key, time if entry.day == 1 else first):
+            story.waiting[entry.key] = max([due, *(story.waiting[key] for key in entry.rests_on())])
+        if 0 < story.waiting[entry.key] <= time:
             story.waiting[entry.key] = 0
             _bring_in(scene, entry, plots)
     story.deal_at = min(filter(None, (story.waiting[entry.key] for entry in plots.entries())), default=None)
@@ -69,7 +77,9 @@ def _bring_in(scene: Scene, entry: Entry, plots: Plots) -> None:
             elections.call(scene)
         case SecretSpec():
             days = (deadline(scene, entry.days) - scene.town.time) / clock.DAY
-            secrets.make(scene, _fact(entry, plots), witnesses=entry.known_by, suspecting=entry.suspected_by, days=days)
+            secrets.make(
+                scene, fact_of(entry, plots), witnesses=entry.known_by, suspecting=entry.suspected_by, days=days
+            )
         case DebtSpec():
             term = Term("water", amount=entry.water, by=deadline(scene, entry.days))
             commitments.make(scene, entry.who, entry.to, term, (), entry.name)
@@ -86,10 +96,11 @@ def _good(scene: Scene, spec: GoodSpec) -> Good:
     owner = scene.residents.get(spec.owner)
     at = spec.hidden_at or spec.at or (owner.workplace or owner.home if owner else "")
     kept = spec.model_dump(include={"worth", "water", "meals", "for_sale", "owner"})
+    kept["until"] = deadline(scene, spec.days) if spec.days else 0
     return Good(scene.story.number(), spec.name, at, holder=spec.owner, hidden=bool(spec.hidden_at), **kept)
 
 
-def _fact(spec: SecretSpec, plots: Plots) -> Fact:
+def fact_of(spec: SecretSpec, plots: Plots) -> Fact:
     if spec.hides:
         place = next(good.hidden_at for good in plots.goods if good.slug == spec.hides)
         return Fact("hides", spec.about, what=spec.hides, place=place)
@@ -100,7 +111,7 @@ def _aim(spec: WantSpec, plots: Plots) -> Aim:
     kind, target = spec.aim
     if kind == "uncover":
         secret = next(secret for secret in plots.secrets if secret.slug == target)
-        return Aim("uncover", what=_fact(secret, plots).key, words=secret.clue)
+        return Aim("uncover", what=fact_of(secret, plots).key, words=secret.clue)
     if kind == "stand_for":
         return Aim("office", what=target, words=plots.election.office if plots.election else "")
     if kind == "save":

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from django.utils.translation import gettext as _
 
 from world import clock, well
+from world.models import Place
 from world.scene import Scene
 from world.story import chronicle
 from world.story.state import Good
@@ -61,15 +62,22 @@ def turn(scene: Scene, kind: str, causes: Iterable[int] = ()) -> None:
     chronicle.record(scene, "fortune", 8, causes, kind=kind, amount=lost)
 
 
+def wares(scene: Scene) -> list[str]:
+    """What the pedlar has that the town has not."""
+    names = (_("a silver ring"), _("a brass telescope"), _("a jar of honey"), _("a music box"), _("a silk shawl"))
+    return [name for name in names if all(good.name != name for good in scene.story.goods.values())]
+
+
+def stall(scene: Scene) -> Place | None:
+    return scene.first("market") or scene.first("plaza")
+
+
 def _pedlar(scene: Scene, causes: Iterable[int]) -> None:
     """One of a kind, so that two may want it."""
     story, dice = scene.story, scene.hourly_dice("pedlar")
-    wares = (_("a silver ring"), _("a brass telescope"), _("a jar of honey"), _("a music box"), _("a silk shawl"))
-    fresh = [name for name in wares if all(good.name != name for good in story.goods.values())]
-    stall = scene.first("market") or scene.first("plaza")
-    if fresh and stall:
+    if (fresh := wares(scene)) and (place := stall(scene)):
         number, until = story.number(), scene.town.time + PEDLAR_STAYS
-        ware = Good(number, dice.choice(fresh), stall.slug, for_sale=True, worth=dice.randint(2, 4), until=until)
+        ware = Good(number, dice.choice(fresh), place.slug, for_sale=True, worth=dice.randint(2, 4), until=until)
         bring(scene, f"ware_{number}", ware, causes)
 
 

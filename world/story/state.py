@@ -147,6 +147,8 @@ class Story:
     flow: float = 1
     """The share of its usual gain that the well gets, until `flow_until`."""
     flow_until: int = 0
+    coming: list[str] = field(default_factory=list)
+    """The turns of fortune that curators have called, until the clock next moves."""
     stirred: int = 0
     """When fortune last changed the world."""
     turned: int = 0

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import Annotated, Any, ClassVar, Self
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from world.towns.part import Part
 from world.towns.values import Folded, OptionalSlug, Share, Slug, Tidy, text
@@ -14,7 +14,14 @@ Days = Annotated[int, Field(ge=1, le=365)]
 Buckets = Annotated[int, Field(ge=0, le=1000)]
 Hour = Annotated[int, Field(ge=7, le=20)]
 Flag = Annotated[bool, Folded]
-Slugs = Annotated[list[Slug], Field(max_length=MOST)]
+
+
+def as_list(value: Any) -> Any:
+    """`ana, ben` needs no brackets."""
+    return [word for word in value.split(",") if word.strip()] if isinstance(value, str) else value
+
+
+Slugs = Annotated[list[Slug], Field(max_length=MOST), BeforeValidator(as_list)]
 
 
 class Entry(Part):
@@ -22,7 +29,7 @@ class Entry(Part):
     """For each key that holds slugs, the section that they come from."""
 
     day: Days = 1
-    """It is held back until this day, counted from when the town takes it up."""
+    """It is held back until this day, counted from when the town takes it up, and until what it names is in play."""
 
     @property
     def key(self) -> str:
@@ -31,13 +38,18 @@ class Entry(Part):
 
     @property
     def title(self) -> str:
-        return "the " + " ".join(word for word in self.key.split(":") if word and not word.isdecimal())
+        return "the " + self.key.replace(":", " ").strip()
 
     def references(self) -> Iterator[tuple[str, str, str]]:
         """Each slug that it names, as (key, section, slug)."""
         for key, section in self.NAMES.items():
             value = getattr(self, key)
             yield from ((key, section, slug) for slug in (value if isinstance(value, list) else [value]) if slug)
+
+    def rests_on(self) -> list[str]:
+        """The keys of the entries that must be in play before it."""
+        named = ((section, slug) for _, section, slug in self.references() if section in SECTIONS)
+        return [f"{section.removesuffix('s')}:{slug}" for section, slug in named]
 
 
 class GoodSpec(Entry):
@@ -52,6 +64,7 @@ class GoodSpec(Entry):
     worth: Buckets = 3
     water: Buckets = 0
     meals: Buckets = 0
+    days: int = Field(0, ge=0, le=365)
 
 
 class SecretSpec(Entry):
@@ -99,6 +112,10 @@ class WantSpec(Entry):
     def key(self) -> str:
         return ":".join(("want", self.who, *(word for aim in self.aims for word in aim), str(self.day)))
 
+    @property
+    def title(self) -> str:
+        return f"{self.who}'s want ({', '.join(': '.join(aim) for aim in self.aims)})"
+
 
 class DebtSpec(Entry):
     NAMES = {"who": "residents", "to": "residents"}
@@ -112,6 +129,10 @@ class DebtSpec(Entry):
     @property
     def key(self) -> str:
         return f"debt:{self.who}:{self.to}:{self.day}"
+
+    @property
+    def title(self) -> str:
+        return f"{self.who}'s debt to {self.to}"
 
 
 class ProjectSpec(Entry):
@@ -130,6 +151,10 @@ class ProjectSpec(Entry):
     odds: Share = 1
     lasts: int = Field(0, ge=0, le=365)
 
+    def rests_on(self) -> list[str]:
+        """Work can begin before its goods arrive."""
+        return []
+
 
 class LawSpec(Entry):
     slug: Slug
@@ -137,6 +162,9 @@ class LawSpec(Entry):
     ration: Buckets = 0
     toll: Flag = False
     fine: Buckets = 2
+
+    def rests_on(self) -> list[str]:
+        return ["election:"]
 
 
 class ElectionSpec(Entry):
@@ -160,7 +188,7 @@ class GatheringSpec(Entry):
     hour: Hour = 19
 
 
-SECTIONS = ("goods", "laws", "projects", "election", "secrets", "debts", "gatherings", "wants")
+SECTIONS = ("goods", "projects", "election", "laws", "secrets", "debts", "gatherings", "wants")
 """In the order that they are dealt: each names only what stands before it."""
 
 
@@ -186,13 +214,27 @@ class Plots(Part):
     def stored(self) -> dict[str, Any]:
         return self.model_dump(mode="json", include=set(SECTIONS), exclude_defaults=True)
 
+    def joined(self, other: "Plots") -> "Plots":
+        """With the other's entries added, but for those that it has its own version of."""
+        own = {entry.key for entry in self.entries()}
+        return Plots.of({n: [*self.section(n), *(e for e in other.section(n) if e.key not in own)] for n in SECTIONS})
+
+    def without(self, slugs: Collection[str]) -> "Plots":
+        return Plots.of({n: [e for e in self.section(n) if getattr(e, "slug", "") not in slugs] for n in SECTIONS})
+
+    @staticmethod
+    def of(sections: dict[str, list[Any]]) -> "Plots":
+        return Plots().model_copy(update=sections | {"election": next(iter(sections["election"]), None)})
+
     def among(self, residents: Collection[str], places: Collection[str]) -> Self:
         """Without the entries that rest on anyone or anywhere else. A secret only loses those who knew it."""
         known = {"residents": {*residents}, "places": {*places}}
         kept: dict[str, Any] = {}
         for name in SECTIONS:
             entries = self.section(name)
-            if name == "secrets":
+            if name == "laws" and not kept["election"]:
+                entries = []
+            elif name == "secrets":
                 entries = [
                     secret.model_copy(
                         update={
@@ -203,5 +245,4 @@ class Plots(Part):
                 ]
             kept[name] = [e for e in entries if all(slug in known[section] for _, section, slug in e.references())]
             known[name] = {getattr(entry, "slug", "") for entry in kept[name]}
-        kept["wants"] = [want for want in kept["wants"] if kept["election"] or not want.stand_for]
-        return self.model_copy(update=kept | {"election": next(iter(kept["election"]), None)})
+        return self.model_copy(update=Plots.of(kept).sections())

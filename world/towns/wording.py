@@ -6,6 +6,7 @@ from typing import Any, Literal, get_args, get_origin
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from world.towns.plots import SECTIONS
 from world.towns.problems import Location, Problem, quote, suggest
 
 EXPECTED = {
@@ -70,6 +71,8 @@ def cause_of(error: ErrorDetails, model: type[BaseModel]) -> str:
         if kind != "literal_error":
             return f"A key of {name_of(at[:-2])} {error.get('ctx', {}).get('error', 'must be a word')}."
         at, kind = at[:-1], "extra_forbidden"
+    if kind == "extra_forbidden" and len(at) > 1 and at[-1] in SECTIONS and at[-1] in model.model_fields:
+        return f"{quote(at[-1])} is a section of its own. Start it at the left margin, as docs/stories.md shows."
     if kind == "extra_forbidden":
         return f"Unknown key {quote(at[-1])}. {suggest(at[-1], words_in(type_at(model, at[:-1])))}"
     if kind == "missing":

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 from world.rules import Rules
 from world.towns.layout import LEGEND
+from world.towns.plots import SECTIONS
 from world.towns.schema import FORMAT, Definition, ResidentSpec
 
 PROSE_WIDTH = 110
@@ -26,9 +27,8 @@ COMMENTS = {
     "object_types": "senses: a sentence for sight, hearing, touch, warmth or taste.\n"
     "effects: the points that one use adds to thirst, hunger, energy, company, fun or hygiene.",
     "objects": "Each lies at x and y, or has a holder. Residents can read a note once it has passed moderation.",
-    "goods": "The rest sets stories going; docs/stories.md describes it. It is written as it was given,\n"
-    "not as it has turned out.",
 }
+PLOTS = "The rest sets stories going; docs/stories.md describes it. It is as it was given, not as it has turned out."
 
 
 class Inline(dict[str, Any]):
@@ -106,8 +106,9 @@ def write(town: Definition) -> str:
     text = (
         f"# A Q City town. Load it with `qcity town load FILE`; docs/towns.md describes the format.\nformat: {FORMAT}\n"
     )
+    comments = COMMENTS | dict.fromkeys([name for name in SECTIONS if name in sections][:1], PLOTS)
     for key, section in sections.items():
-        if key in COMMENTS:
-            text += "\n" + "".join(f"# {line}\n" for line in COMMENTS[key].splitlines())
+        if key in comments:
+            text += "\n" + "".join(f"# {line}\n" for line in comments[key].splitlines())
         text += section
     return text

@@ -66,7 +66,9 @@ class Command(BaseCommand):
         load.add_argument("--as", dest="slug", type=slug, help="use this slug instead of the file's")
         load.add_argument("--name", type=town_name, help="use this name instead of the file's")
         load.add_argument("--seed", type=seed, metavar="N", help="use this seed instead of the file's")
-        load.add_argument("--update", action="store_true", help="apply the differences; minds are kept")
+        into = load.add_mutually_exclusive_group()
+        into.add_argument("--update", action="store_true", help="apply the differences; minds are kept")
+        into.add_argument("--plots", action="store_true", help="add the file's plots to the town, and nothing else")
         check = actions.add_parser("check", help="find a file's mistakes without loading it")
         for action in (load, check):
             names = ", ".join(towns.shipped())
@@ -98,7 +100,19 @@ class Command(BaseCommand):
         for warning in warnings:
             self.stderr.write(f"Warning: {file.source.locate(warning).describe(file.source.name)}", self.style.WARNING)
 
+    def take_plots(self, options: dict[str, Any]) -> None:
+        if unused := [f"--{key}" for key in ("name", "seed", "moderation") if options[key] is not None]:
+            raise CommandError(f"--plots changes only the plots. Leave out {' and '.join(unused)}.")
+        file = read(options["file"], slug=options["slug"])
+        loaded = townfiles.take_plots(file)
+        self.warn(file, loaded.warnings)
+        listed = "".join(f"\n  {change}" for change in loaded.changes)
+        name = loaded.town.name
+        self.stdout.write(f"Updated {name}:{listed}" if listed else f"The file has no plots that are new to {name}.")
+
     def do_load(self, options: dict[str, Any]) -> None:
+        if options["plots"]:
+            return self.take_plots(options)
         file = read(options["file"], **{key: options[key] for key in ("slug", "name", "seed", "moderation")})
         loaded = townfiles.update(file) if options["update"] else townfiles.create(file)
         self.warn(file, loaded.warnings)
