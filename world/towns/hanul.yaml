@@ -60,7 +60,7 @@ residents:
     baselines: {mood: 0.68, anxiety: 0.32, trust: 0.7, social_need: 0.78, energy: 0.64}
     regards: {yuna: 40, jiho: 15, mansu: -10}
     memories:
-      - 내일 저녁 7시에 국숫집에서 잔치를 연다. 마을 사람 모두를 부를 생각이다.
+      - 요즘 국숫집에 손님이 뜸하다.
 
   - slug: mansu
     name: 만수
@@ -90,7 +90,7 @@ residents:
     baselines: {mood: 0.6, anxiety: 0.46, trust: 0.62, social_need: 0.4, energy: 0.58}
     regards: {yuna: 30, sunja: 15, mansu: -5}
     memories:
-      - 어젯밤 아무도 모르게 우물에서 물 세 동이를 길어 왔다.
+      - 어제 구운 항아리는 가마에서 꺼내자마자 금이 갔다.
 
   - slug: yuna
     name: 유나
@@ -132,3 +132,48 @@ objects:
   - {type: notice, x: 13, y: 12, note: 우물물이 삼분의 일밖에 남지 않았습니다. 아껴 씁시다. 이장 유나}
   - {type: kite, x: 27, y: 5}
   - {type: radio, x: 9, y: 13}
+
+# The rest sets stories going. docs/stories.md describes it.
+goods:
+  - {slug: jar, name: 물독, owner: jiho, water: 9, hidden_at: workshop}
+  - {slug: straw, name: 볏짚 한 단, owner: mansu, worth: 3}
+  - {slug: hoe, name: 괭이, owner: sunja, worth: 2}
+  - {slug: chilli, name: 고춧가루 한 포대, at: plaza, for_sale: true, worth: 4, day: 5}
+
+secrets:
+  - {slug: night-water, about: jiho, hides: jar, clue: 사라진 우물물, suspected_by: [sunja], days: 4}
+  - slug: ticket
+    about: yuna
+    says: 유나 씨가 서울로 돌아갈 기차표를 몰래 끊었다
+    clue: 서울에서 온 편지
+    shame: 0.4
+    suspected_by: [jiho]
+    day: 4
+
+debts:
+  - {who: sunja, to: mansu, water: 5, name: 밀린 배춧값, days: 3}
+
+projects:
+  - {slug: rain-jar, name: 빗물 항아리, place: workshop, needs: [straw], water: 2, hours: 10, helpers: 1, gives_water: 3, lasts: 10}
+  - {slug: ditch, name: 밭도랑, place: fields, tools: [hoe], hours: 12, helpers: 1, gives_water: 2, odds: 0.7, lasts: 12, day: 3}
+  - {slug: kimchi, name: 김장 김치, place: cafe, needs: [chilli], water: 2, hours: 8, helpers: 2, gives_meals: 2, day: 5}
+
+laws:
+  - {slug: equal-shares, name: 똑같이 나누는 배급제, ration: 3, fine: 2}
+  - {slug: as-needed, name: 필요한 만큼 긷는 자유}
+
+election: {office: 이장, place: plaza, day: 6, days: 3, every: 10}
+
+gatherings:
+  - {slug: feast, name: 국수 잔치, host: sunja, place: cafe, days: 1, hour: 19}
+
+wants:
+  - {who: yuna, uncover: night-water, weight: 0.8, days: 4}
+  - {who: jiho, build: rain-jar, weight: 0.8}
+  - {who: jiho, love: yuna, weight: 0.4, days: 7}
+  - {who: mansu, befriend: sunja, weight: 0.4, days: 5}
+  - {who: mansu, build: ditch, weight: 0.7}
+  - {who: sunja, uncover: ticket, weight: 0.8}
+  - {who: sunja, build: kimchi, weight: 0.7}
+  - {who: yuna, stand_for: equal-shares, weight: 0.8}
+  - {who: mansu, stand_for: as-needed, weight: 0.7}

@@ -454,3 +454,53 @@ objects:
   - {type: notice, x: 21, y: 22, note: "The well is low. Bring your own bucket and wait your turn."}
   - {type: fiddle, x: 33, y: 22}
   - {type: cards, x: 24, y: 23}
+
+# The rest sets stories going. docs/stories.md describes it.
+# The party is no `gathering`, and the election waits until day 3, so that for two days only talk spreads either.
+goods:
+  - {slug: planks, name: a stack of planks, owner: anders, worth: 4}
+  - {slug: pick, name: the pickaxe, owner: kofi, worth: 3}
+  - {slug: debt-book, name: the debt book, owner: rufus, worth: 12}
+  - {slug: sailcloth, name: a bolt of sailcloth, at: market, for_sale: true, worth: 4, day: 7}
+
+secrets:
+  - {slug: chalk, about: rufus, says: Rufus cuts his flour with chalk, clue: the gritty flour, shame: 0.9, suspected_by: [ned], days: 5}
+  - {slug: pages, about: tilly, says: Tilly tears pages out of the debt book, clue: the missing pages, shame: 0.4, known_by: [leila], day: 4}
+  - {slug: line, about: yuki, says: Yuki cut the washing line in the dark, clue: the cut washing line, shame: 0.5, suspected_by: [zora], day: 5}
+  - {slug: patient, about: ishaan, says: Ishaan gave a patient the wrong dose, clue: why Ishaan left the city, suspected_by: [leila], day: 9}
+
+debts:
+  - {who: boris, to: rufus, water: 10, name: the seed debt, days: 4}
+  - {who: dov, to: celia, water: 4, name: the borrowed water, day: 4}
+
+projects:
+  - {slug: shaft, name: the sixth shaft, place: workshop, tools: [pick], hours: 16, gives_water: 12, odds: 0.4, lasts: 14}
+  - {slug: school, name: the schoolhouse, place: plaza, needs: [planks], hours: 16, helpers: 3, day: 3}
+  - {slug: canal, name: the canal, place: fields, tools: [pick], hours: 24, helpers: 4, gives_water: 18, odds: 0.7, lasts: 12, day: 6}
+  - {slug: fog-net, name: the fog machine, place: workshop, needs: [sailcloth], hours: 10, gives_water: 5, odds: 0.25, lasts: 8, day: 7}
+
+laws:
+  - {slug: open-well, name: an open well}
+  - {slug: measure, name: a daily measure for each, ration: 3, fine: 2}
+  - {slug: toll, name: a price on every extra bucket, ration: 3, toll: true}
+
+election: {office: mayor, place: plaza, day: 3, days: 3, every: 10}
+
+wants:
+  - {who: samir, uncover: chalk, weight: 0.7, days: 5}
+  - {who: otto, build: shaft, weight: 0.8, days: 7}
+  - {who: ned, love: yuki, weight: 0.5, days: 7}
+  - {who: esme, befriend: maud, weight: 0.4, days: 4}
+  - {who: hugo, stand_for: open-well, weight: 0.9}
+  - {who: greta, stand_for: measure, weight: 0.6}
+  - {who: rufus, stand_for: toll, weight: 0.5, day: 4}
+  - {who: tilly, build: school, weight: 0.8, days: 8}
+  - {who: fern, befriend: amara, weight: 0.5, day: 3}
+  - {who: jory, grudge: kofi, weight: 0.5, day: 3}
+  - {who: rufus, uncover: pages, weight: 0.6}
+  - {who: pilar, uncover: line, weight: 0.6}
+  - {who: pilar, save: 10, weight: 0.5, day: 3}
+  - {who: jory, own: debt-book, weight: 0.6, ruthless: true, day: 6}
+  - {who: hugo, build: canal, weight: 0.8, days: 9}
+  - {who: kenji, build: fog-net, weight: 0.6}
+  - {who: maud, uncover: patient, weight: 0.6}
