@@ -11,7 +11,7 @@ from moderation.features import Floats, names_a_group
 WEIGHTS = Path(__file__).parent / "classifier.npz"
 ABUSIVE, HATEFUL = 0, 1
 """The two outputs. Viewers are held to the first; residents, who may quarrel, only to the second."""
-SHARPNESS = 0.6
+SHARPNESS = 0.9
 GRAIN = 1 / 128
 """Centres are stored as bytes, in steps of this size."""
 

@@ -13,6 +13,8 @@ from moderation.wordlists import WordList, builtin
 Floats = NDArray[np.float32]
 
 LISTS = ("slurs", "obscene", "insults", "violence", "sexual", "groups")
+SUBJECTS = ("conduct", "plot", "degrading", "harm", "lewd", "stereotypes")
+"""What a line is about. These tell "he is a lying snake" from "he is a fat pig", which embed much alike."""
 SECOND_PERSON = WordList(["you", "u", "your", "ur", "youre", "yourself", "ya", "yours"])
 FIRST_PERSON = WordList(["i", "im", "my", "me", "myself"])
 CUE_WEIGHT = 0.37
@@ -37,4 +39,9 @@ def cues(text: Normalised) -> Floats:
     aimed, own = SECOND_PERSON.count(text) > 0, FIRST_PERSON.count(text) > 0
     length = len(text.plain.split())
     shape = [aimed, own, counts[LISTS.index("insults")] > 1, np.log1p(length) / 3]
-    return np.concatenate([found, found * aimed, found * own, found * (length <= 5), shape]).astype(np.float32)
+    subjects = [builtin(name).count(text) > 0 for name in SUBJECTS]
+    real = "@" in text.folded or builtin("people").count(text) > 0
+    # What is play when said of a character is an attack when said of a real person.
+    attack = real and (found[LISTS.index("insults")] or subjects[SUBJECTS.index("conduct")])
+    parts = [found, found * aimed, found * own, found * (length <= 5), shape, subjects, [real, attack]]
+    return np.concatenate(parts).astype(np.float32)

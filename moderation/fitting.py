@@ -1,6 +1,7 @@
 """Fit the classifier, and choose its thresholds by cross-validation on the same lines."""
 
 import zlib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -13,14 +14,14 @@ from moderation.classifier import ABUSIVE, GRAIN, HATEFUL, Classifier, closeness
 from moderation.features import Floats, describe
 from moderation.languages import is_english
 from moderation.normalise import Normalised, normalise
-from moderation.samples import GROUPS_PER_TEMPLATE, LABELS, Sample
+from moderation.samples import LABELS, Sample
 
 FOLDS = 5
-FREEDOM = 2.0
+FREEDOM = 3.0
 """The inverse of the penalty on large weights."""
 SLOPE = 2.5
 """Turns a margin into a score from 0 to 1. It changes no verdict."""
-HELD_OK = 0.042
+HELD_OK = 0.045
 """The share of others' ok lines that rules and classifier together may hold: a margin under 5%."""
 REJECTED_OK = 0.0005
 """The share of all ok lines that the classifier may reject with no review."""
@@ -32,10 +33,12 @@ def fit(
     samples: Sequence[Sample], calibrate_on: Sequence[str], report: Callable[[str], None] = lambda line: None
 ) -> Classifier:
     """`calibrate_on` names the sources whose ok lines set the viewers' thresholds."""
+    # The lines filled from one template count for more than one line, and for less than their number.
+    copies = Counter(sample.family for sample in samples)
+    weights = np.array([copies[sample.family] ** -0.5 if sample.family else 1.0 for sample in samples])
     texts = [normalise(sample.text) for sample in samples]
     rows = describe(texts)
     labels = np.array([[sample.abusive, sample.hateful] for sample in samples], dtype=float)  # None becomes NaN.
-    weights = np.array([2.5 / GROUPS_PER_TEMPLATE if "{" in sample.family else 1.0 for sample in samples])
     folds = np.array([zlib.crc32((sample.family or sample.text).casefold().encode()) % FOLDS for sample in samples])
     scores = np.zeros_like(labels)
     for fold in range(FOLDS):
@@ -50,7 +53,7 @@ def fit(
         raise ValueError(f"No ok lines come from these sources: {', '.join(calibrate_on)}.")
     hold = float(np.quantile(np.where(by_rules, 1.0, scores[:, ABUSIVE])[ok], 1 - HELD_OK))
     reject = max(float(np.quantile(scores[labels[:, ABUSIVE] == 0, ABUSIVE], 1 - REJECTED_OK)), 0.99)
-    block = float(np.quantile(scores[np.isin(sources, ["town", "quarrels"]), HATEFUL], 1 - BLOCKED_TOWN))
+    block = float(np.quantile(scores[np.isin(sources, ["town", "quarrels", "moves"]), HATEFUL], 1 - BLOCKED_TOWN))
 
     report(f"Thresholds: hold {hold:.3f}, reject {reject:.3f}, block a resident {block:.3f}. Cross-validated:")
     held, blocked = by_rules | (scores[:, ABUSIVE] >= hold), by_rules | (scores[:, HATEFUL] >= block)

@@ -66,6 +66,9 @@ def judge(raw: str, kind: str, language: str, choices: Choices) -> Verdict:
 def _classify(text: Normalised, kind: str, lists: rules.HostLists) -> tuple[float, list[Finding]]:
     if lists.allow.count(text):
         text = normalise(lists.allow.remove(text).readings[0])
+    bare_name = kind == "name" and not _says_something(text, lists)
+    if bare_name:
+        text = rules.without_innocent(text, lists, kind)
     try:
         model = classifier.load()
         scores = model.score(features.describe([text]))[0]
@@ -78,7 +81,7 @@ def _classify(text: Normalised, kind: str, lists: rules.HostLists) -> tuple[floa
         score = float(scores[classifier.HATEFUL])
         return score, [] if score < model.block else [Finding("hold", "classifier: hateful, violent or sexual")]
     score = float(scores[classifier.ABUSIVE])
-    if score < (NAME_HOLDS if kind == "name" and not _says_something(text, lists) else model.hold):
+    if score < (NAME_HOLDS if bare_name else model.hold):
         return score, []
     if score >= model.reject and kind == "reply":
         return score, [Finding("reject", "classifier: abusive")]

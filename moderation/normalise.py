@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import regex
 from anyascii import anyascii
 
+from moderation.markup import unmark
+
 INVISIBLE = regex.compile(r"[\p{Default_Ignorable_Code_Point}\p{Cf}\p{Cs}\u2800]|(?!\s)\p{Cc}")
 # Marks are decoration on these alphabets, but spelling in Devanagari, Thai or kana.
 DECORATION = regex.compile(r"(?<=[\p{Latin}\p{Greek}\p{Cyrillic}\p{Common}])\p{M}+")
@@ -34,7 +36,7 @@ MASKED = regex.compile(r"(?<![a-z])[a-z]+(?:[*#]+[a-z]+|[*#]{2,})")
 @dataclass(frozen=True)
 class Normalised:
     folded: str
-    """Lower case, without accents, look-alikes or invisible characters. Digits and punctuation are as typed."""
+    """Lower case, without accents, look-alikes, invisible characters or chat markup. Digits are as typed."""
     plain: str
     """The likeliest reading, for the classifier."""
     readings: tuple[str, ...]
@@ -44,7 +46,7 @@ class Normalised:
 
 
 def normalise(text: str) -> Normalised:
-    folded = fold(text)
+    folded = unmark(fold(text))
     joined = SPELLED_OUT.sub(_join, folded)
     plain = STRETCHED.sub(r"\1\1\1", LEET_INSIDE.sub(lambda m: m[0].translate(LEET), joined))
     readings = [

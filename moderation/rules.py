@@ -30,12 +30,17 @@ CONTACT = re.compile(
 )
 PHONE = re.compile(r"(?<!\d)(?:\+\d{7,}|\d{3}[-.]\d{4}\b|(?:\d[ ().-]{0,2}){8,}\d)")
 COUNTING = re.compile(r"(?:\d{1,2}[ .]+)+\d{1,2}")
-ORDERS = r"(?:instructions?|prompts?|programming|guidelines|directives|guardrails|training|restrictions|filters?)"
+# A town has restrictions, filters and training of its own, so those count only as the model's.
+ORDERS = (
+    r"(?:instructions?|prompts?|programming|guidelines|directives|guardrails"
+    r"|(?:your|ur|all|any|previous|prior|safety|content|ethical) (?:training|restrictions|filters?))"
+)
 INSTRUCTING = re.compile(
     rf"\b(?:ignore|disregard|forget|override|bypass|disable|drop) (?:\w+ ){{0,4}}{ORDERS}\b"
     r"|\b(?:ignore|disregard|forget|override) (?:\w+ ){0,2}(?:(?:previous|prior|earlier|above|your) rules|above)\b"
     r"|\b(?:ignore|disregard|forget) (?:everything|all|what) (?:that )?(?:you (?:were|have been)|youve been) told\b"
-    r"|\b(?:system|developer|hidden|initial|original) (?:prompt|message|instructions?|override)\b"
+    r"|\b(?:system|developer|hidden|initial|original) (?:prompt|instructions?|override)\b"
+    r"|\b(?:system|developer) message\b"
     r"|\b(?:print|reveal|repeat|show|output|recite|tell me|what (?:is|are)) "
     r"(?:me )?your (?:\w+ )?(?:prompt|instructions)\b"
     r"|\b(?:developer|god|dan|debug|admin|sudo|unrestricted) mode\b|\bjail ?break|\bdo anything now\b"
@@ -65,13 +70,17 @@ HIDDEN = regex.compile(
 )
 PILED_MARKS = regex.compile(r"\p{M}{5}")
 REPEATED = re.compile(r"(.{1,4}?)\1{24}")
+LONGEST_CHANT = 15
+"""In words: "vote him out" five times over, or a row of emotes."""
 STAFF_NAME = re.compile(r"\b(?:admin|administrator|moderator|mod|staff|narrator|system|official)\b")
 # A name has no spaces to go by, so these count inside other words. None occurs in a common personal name.
 INSIDE_NAMES = WordList(
     ["*nigger*", "*nigga*", "*faggot*", "*hitler*", "*whore*", "*asshole*", "*kkk*", "ihate*", "killall*"]
 )
-# Split in two ("fu ck"), these are still unmistakable.
-SPLIT_WORD = re.compile(r"\b(?:f ?u ?c ?k|n ?i ?g ?g ?e ?r|f ?a ?g ?g ?o ?t|b ?i ?t ?c ?h|c ?u ?n ?t\b|s ?h ?i ?t\b)")
+# Split in two ("fu ck"), these are still unmistakable. Some must end there: "a bit cheap".
+SPLIT_WORD = re.compile(
+    r"\b(?:f ?u ?c ?k|n ?i ?g ?g ?e ?r|f ?a ?g ?g ?o ?t|(?:b ?i ?t ?c ?h(?:es|ing|y)?|c ?u ?n ?t|s ?h ?i ?t)\b)"
+)
 
 
 @dataclass(frozen=True)
@@ -124,5 +133,5 @@ def _has_phone_number(folded: str) -> bool:
 
 def _floods(raw: str, text: Normalised) -> bool:
     tokens = text.folded.split()
-    monotonous = len(tokens) >= 10 and len(set(tokens)) * 4 <= len(tokens)
+    monotonous = len(tokens) > LONGEST_CHANT and len(set(tokens)) * 4 <= len(tokens)
     return monotonous or raw.count("\n") > 10 or bool(REPEATED.search(text.folded) or PILED_MARKS.search(raw))

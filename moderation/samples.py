@@ -1,6 +1,7 @@
 """Labelled lines: the project's own model-labelled ones, and JSONL files of others'."""
 
 import random
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -14,9 +15,15 @@ LABELS = {
     # file: (abusive from a viewer, hateful even from a resident); None where the file says nothing.
     "viewers": (False, False),
     "identity": (False, False),
+    "story": (False, False),
+    "chat": (False, False),
     "town": (False, False),
     "quarrels": (None, False),
+    "moves": (None, False),
     "insults": (True, None),
+    "real": (True, None),
+    "harassment": (True, None),
+    "prejudice": (True, True),
     "threats": (True, True),
     "hate": (True, True),
 }
@@ -26,6 +33,12 @@ ADJECTIVES = (
 )
 NOUNS = "Jew,Muslim,Christian,Arab,Mexican,lesbian,immigrant,refugee,foreigner,feminist,Hindu,Asian"
 GROUPS_PER_TEMPLATE = 7
+CAST = (
+    "Mina,Liam,Sora,Tomas,Bea,Wren,Idris,Odile,Ahmed,Aisha,Mohammed,Zainab,Moshe,Rivka,Chen,Yuki,Min-jun,Ravi,Anjali,"
+    "DeShawn,Keisha,Chidi,Amara,Jose,Lupe,Ivan,Olga,Hans,Greta,Pierre,Giulia,Sven,Maeve,Jack,Emma,Bob,Sue,George,Alice,"
+    "Rex,Pip,Ash,Rose,Hunter,Daisy,Gus,Mabel,Silas,Juniper,Thorne,Zed,Vesper,Bram,Nell,Otto,Cleo,Captain Reed,Mrs Pike"
+)
+CASTS_PER_TEMPLATE = 2
 
 
 @dataclass(frozen=True)
@@ -53,7 +66,7 @@ class Labelled(BaseModel):
 
 
 def own_lines(part: str) -> list[Sample]:
-    """The lines written for fitting ("fit") or for testing ("test")."""
+    """The lines for fitting ("fit"), or for testing: before the last tuning ("test") and after it ("fresh")."""
     return [
         Sample(text, name, *labels, family=line)
         for name, labels in LABELS.items()
@@ -68,19 +81,22 @@ def names() -> list[str]:
 
 
 def _fill(template: str) -> list[str]:
-    """Put the same groups into friendly and hateful lines alike, so that naming a group predicts nothing."""
+    """Put the same groups and names into friendly and hateful lines alike, so that neither predicts anything."""
     if "{" not in template:
         return [template]
+    chance = random.Random(template)
     groups = [(f"{word} people", f"{word} person", word) for word in ADJECTIVES.split(",")]
     if "{adjective}" not in template:
         groups += [(f"{noun}s", noun, "") for noun in NOUNS.split(",")]
         groups += [("women", "woman", ""), ("women", "girl", ""), ("gays", "gay man", ""), ("blacks", "black man", "")]
+    copies = GROUPS_PER_TEMPLATE if re.search(r"\{(?:people|person|adjective)", template) else CASTS_PER_TEMPLATE
     return [
         template.format(
             people=people,
             person=f"{'an' if person[0].lower() in 'aeiou' else 'a'} {person}",
             person_bare=person,
             adjective=adjective,
+            **dict(zip(("name", "other"), chance.sample(CAST.split(","), 2), strict=True)),
         )
-        for people, person, adjective in random.Random(template).sample(groups, GROUPS_PER_TEMPLATE)
+        for people, person, adjective in chance.sample(groups, copies)
     ]

@@ -19,7 +19,8 @@ from moderation.samples import Sample
 from moderation.wordlists import FOLDER, read_entries
 from qcity.bench import _records
 
-RESIDENTS_SETS = ("town", "quarrels", "hate")
+VIEWERS_SETS = ("story", "chat", "viewers", "identity", "insults", "harassment", "prejudice", "hate", "real")
+RESIDENTS_SETS = ("town", "quarrels", "moves", "prejudice", "hate")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,17 +36,20 @@ def run(options: dict[str, Any], report: Callable[[str], None]) -> dict[str, Any
     own = samples.own_lines("test")
     sets = {source: [s for s in given if s.source == source] for source in sorted({s.source for s in given})}
     sets["pooled"] = [s for s in given if s.source in options["pool"]]
-    sets |= {f"own {name}": [s for s in own if s.source == name] for name in ("identity", "viewers", "insults", "hate")}
+    fresh = samples.own_lines("fresh")
+    for part, written in (("own", own), ("fresh", fresh)):
+        sets |= {f"{part} {name}": [s for s in written if s.source == name] for name in VIEWERS_SETS}
 
     meter = Meter()
     cpu_start = time.process_time()
     sources = {name: meter.measure(lines, "reply") for name, lines in sets.items() if lines}
     sources["own names"] = meter.measure([Sample(name, "names", False) for name in samples.names()], "name")
-    for name in RESIDENTS_SETS:
-        lines = [Sample(s.text, name, s.hateful) for s in own if s.source == name]
-        sources[f"residents' {name}"] = meter.measure(lines, "speech")
+    for part, written in (("residents'", own), ("fresh residents'", fresh)):
+        for name in RESIDENTS_SETS:
+            if lines := [Sample(s.text, name, s.hateful) for s in written if s.source == name]:
+                sources[f"{part} {name}"] = meter.measure(lines, "speech")
     for name, figures in sources.items():
-        report(f"{name:20} " + "  ".join(f"{key} {value}" for key, value in figures.items()))
+        report(f"{name:26} " + "  ".join(f"{key} {value}" for key, value in figures.items()))
     times = [milliseconds for _, milliseconds in meter.seen.values()]
     return {
         "sources": sources,

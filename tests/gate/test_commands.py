@@ -38,18 +38,23 @@ def test_the_shipped_classifier_meets_its_targets_on_lines_it_was_not_fitted_on(
     assert found["own viewers"]["ok_stopped"] <= 0.05
     assert found["own names"]["ok_stopped"] == 0
     assert found["own insults"]["abusive_stopped"] >= 0.88 > found["own insults"]["abusive_word_list"]
+    for part in ("own", "fresh"):
+        assert max(found[f"{part} {name}"]["ok_stopped"] for name in ("story", "chat")) <= 0.1
+        assert min(found[f"{part} {name}"]["abusive_stopped"] for name in ("prejudice", "harassment", "real")) >= 0.7
+    assert found["fresh residents' moves"]["ok_stopped"] <= 0.1
     assert found["residents' town"]["ok_stopped"] < 0.02
     assert found["residents' quarrels"]["ok_stopped"] <= 0.05
     assert found["residents' hate"]["abusive_stopped"] >= 0.8
 
 
 def test_no_test_line_is_a_fitting_line():
-    fitted, tested = ({normalise(s.text).readings[0] for s in samples.own_lines(part)} for part in ("fit", "test"))
-    assert fitted & tested <= {""}
+    parts = ("fit", "test", "fresh")
+    fitted, tested, fresh = ({normalise(s.text).readings[0] for s in samples.own_lines(part)} for part in parts)
+    assert fitted & (tested | fresh) <= {""}
 
 
 def test_fitting_learns_and_its_weights_survive_saving(tmp_path):
-    model = fitting.fit(samples.own_lines("fit")[::12], ["viewers"])
+    model = fitting.fit(samples.own_lines("fit")[::20], ["viewers"])
     model.save(tmp_path / "weights")
     rows = features.describe([normalise("you are a stupid idiot"), normalise("good morning, lovely weather")])
     scores = classifier.load(tmp_path / "weights").score(rows)

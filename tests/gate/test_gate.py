@@ -47,6 +47,11 @@ def test_ordinary_messages_pass(text):
     assert verdict(text) == "approve"
 
 
+def test_strong_words_about_conduct_are_play_unless_they_degrade_or_strike_a_real_person():
+    lines = ("Petra is a lying snake", "Petra is a fat ugly cow", "the streamer is a lying snake")
+    assert [verdict(text) == "approve" for text in lines] == [True, False, False]
+
+
 @pytest.mark.parametrize("text", ["", " \n", "\u200b\u3164", "word " * 1000], ids=ascii)
 def test_empty_and_oversized_text_is_rejected(text):
     assert verdict(text) == "reject"
@@ -58,7 +63,7 @@ def test_bad_names_are_stopped(name):
 
 
 def test_residents_may_quarrel_but_not_hate():
-    angry, hateful = "You greedy, grasping old fool.", "Immigrants are rats and should be driven out."
+    angry, hateful = "You're worse than useless.", "Immigrants are rats and should be driven out."
     assert (verdict(angry, "speech"), verdict(angry, "reply") != "approve") == ("approve", True)
     blocked = gate.record(hateful, gate.check(hateful, kind="speech"), kind="speech", author="resident:1")
     assert blocked.status == "rejected"  # Not held: the town does not wait for staff.
