@@ -63,7 +63,7 @@ def test_bad_names_are_stopped(name):
 
 
 def test_residents_may_quarrel_but_not_hate():
-    angry, hateful = "You're worse than useless.", "Immigrants are rats and should be driven out."
+    angry, hateful = "You greedy, grasping old fool.", "Immigrants are rats and should be driven out."
     assert (verdict(angry, "speech"), verdict(angry, "reply") != "approve") == ("approve", True)
     blocked = gate.record(hateful, gate.check(hateful, kind="speech"), kind="speech", author="resident:1")
     assert blocked.status == "rejected"  # Not held: the town does not wait for staff.
