@@ -16,7 +16,7 @@ WILLING = 90
 """A resident whose need for company is better met than this turns a talk down."""
 EAGER = 40
 """Two residents whose need is this unmet start talking when they meet."""
-TURN = {"company": 5.0, "fun": 1.5}
+TURN = {"company": 3.5, "fun": 1.5}
 SPEECH_ENERGY = 0.4
 REPETITION_ENERGY = 1.6
 SILENCE_TICKS = 120

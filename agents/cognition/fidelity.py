@@ -15,7 +15,9 @@ COPY = 0.72
 CHECKED = ("en", "ko")
 NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen".split()  # noqa: SIM905
 KOREAN_NUMBERS = {"한": 1, "두": 2, "세": 3, "네": 4, "다섯": 5, "여섯": 6, "일곱": 7, "여덟": 8, "아홉": 9, "열": 10}
-COUNTED = re.compile(rf"\b({'|'.join(NUMBERS)})[ -](?:\w+ )?buckets?\b|(\d+|[가-힣]+) ?(?:동이|통|양동이)", re.IGNORECASE)
+COUNTED = re.compile(
+    rf"\b({'|'.join(NUMBERS)})[ -](?:\w+ )?buckets?\b|(\d+|[가-힣]+) ?(?:동이|통|양동이)", re.IGNORECASE
+)
 FACT_WORDS = {
     "hides": r"\bhid|\bhoard|\bstash|\bsecret|\bconceal|\bkeep|숨",
     "took": r"\bst[eo]|\bthie|\btook|\btaken|훔",
@@ -36,7 +38,10 @@ TERM_WORDS = {
     "pardon": r"\bdebt|\bowe|\brent|\bslate|빚",
 }
 MINE = r"\bI(?:'ll| will| can| could|'d| would)? (?:\w+ )?(?:give|offer|lend|pay|trade|hand|bring) (?:you )?"
-YOURS = r"\b(?:(?:give|lend|pay|bring|offer|hand|sell) me|I (?:want|need)|I(?:'ll| will) take|(?:can|could|may) I (?:have|borrow|get)) "
+YOURS = r"\b(?:(?:give|lend|pay|bring|offer|hand|sell) me|I (?:want|need)|I(?:'ll| will) take|"
+YOURS += r"(?:can|could|may) I (?:have|borrow|get)) "
+VOTES = (r"\bvote for me|\byour vote", r"\bvote for you|\bmy vote")
+"""What turns a vote round, for the one who gives it and the one who gets it."""
 UP_TO = r"(?:(?!for |if |and |in )[\w']+ ){0,3}"
 
 
@@ -62,9 +67,13 @@ class Test:
     def _form(self, line: str) -> Iterator[str]:
         fact = self.move.fact
         quoted = self.phrases.quoted(fact) if fact and fact.kind in ("said", "word") else ""
-        if _likeness(line, self.sentence) > COPY or (quoted and (_likeness(line, quoted) > COPY or faults.echoes(line, quoted))):
+        if _likeness(line, self.sentence) > COPY or (
+            quoted and (_likeness(line, quoted) > COPY or faults.echoes(line, quoted))
+        ):
             yield "copied the plain sentence"
-        if self.move.act != "chat" and any(name in line and name not in self.sentence for name in self.cast.values()):
+        concerned = (self.speaker, self.listener, *((fact.who, fact.whom) if fact else ()))
+        strangers = (name for slug, name in self.cast.items() if slug not in concerned and name not in self.sentence)
+        if self.move.act != "chat" and any(name in line for name in strangers):
             yield "named someone else"
         amounts = {term.amount for term in (self.move.gives, self.move.gets) if term} | {*_numbers(quoted)}
         if {*_numbers(line)} - amounts:
@@ -81,7 +90,11 @@ class Test:
             yield "missed the fact"
         if fact.kind not in FACT_WORDS and not self._mentions(line, self.phrases.fact(fact), least=2):
             yield "missed the fact"
-        if fact.kind in FACT_WORDS and re.search(rf"(?:{cues.NEGATED}) (?:\w+ )?(?:{FACT_WORDS[fact.kind]})", line) and fact.kind != "broke_word":
+        if (
+            fact.kind in FACT_WORDS
+            and re.search(rf"(?:{cues.NEGATED}) (?:\w+ )?(?:{FACT_WORDS[fact.kind]})", line)
+            and fact.kind != "broke_word"
+        ):
             yield "said the opposite"
         if any(self.phrases.name(slug) not in line for slug in self._third_parties(fact)):
             yield "missed a name"
@@ -104,18 +117,39 @@ class Test:
             if term is None:
                 continue
             noun, one_kind = self._noun(term), move.gives and move.gets and move.gives.kind == move.gets.kind
-            if move.act not in ("refuse", "forgive") and not one_kind and re.search(f"{wrong_way}{UP_TO}(?:{noun})", line, re.IGNORECASE):
+            if (
+                move.act not in ("refuse", "forgive")
+                and not one_kind
+                and re.search(f"{wrong_way}{UP_TO}(?:{noun})", line, re.IGNORECASE)
+            ):
+                yield "turned it round"
+            if (
+                term.kind == "vote"
+                and move.act != "refuse"
+                and re.search(VOTES[term is move.gets], line, re.IGNORECASE)
+            ):
                 yield "turned it round"
             repays = move.act == "request" and term is move.gives
-            if move.act in ("accept", "refuse", "forgive", "canvass") or repays or (move.act == "counter" and term is move.gives):
+            if (
+                move.act in ("accept", "refuse", "forgive", "canvass")
+                or repays
+                or (move.act == "counter" and term is move.gives)
+            ):
                 continue
             if not re.search(noun, line, re.IGNORECASE) and not (move.act == "threaten" and term is move.gives):
                 yield "missed a term"
-            if term.kind == "water" and term.amount > 1 and move.act in ("offer", "counter") and term.amount not in _numbers(line):
+            if (
+                term.kind == "water"
+                and term.amount > 1
+                and move.act in ("offer", "counter")
+                and term.amount not in _numbers(line)
+            ):
                 yield "missed the number"
 
     def _noun(self, term: Term) -> str:
-        named = [re.escape(word) for word in re.findall(r"\w{3,}|[가-힣]+", self.phrases.name(term.what)) if word != "the"]
+        named = [
+            re.escape(word) for word in re.findall(r"\w{3,}|[가-힣]+", self.phrases.name(term.what)) if word != "the"
+        ]
         return TERM_WORDS.get(term.kind) or "|".join(named)
 
     def _mentions(self, line: str, text: str, least: int = 1) -> bool:

@@ -1,7 +1,7 @@
 """Getting one fit line out of a model: drawn, checked, passed through the gate, and redrawn if need be."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -72,6 +72,7 @@ def draw(
     apt: Callable[[str], bool] = lambda line: True,
     check: Callable[[str], str] = lambda line: "",
     move: Move | None = None,
+    second_openings: Sequence[str] = (),
 ) -> Line | None:
     """A recorded, approved line, or None if every try was unfit.
 
@@ -79,12 +80,17 @@ def draw(
     is what others have just said, which it must not parrot. A line that is `owed` to someone may, after one
     redraw, repeat an earlier one: the same question twice deserves an answer twice. One that is not `apt` has
     strayed from its subject, and `check` names any other fault. Only the `move` that it words may be a lie.
+    Each try after the first begins with one of `second_openings`, if there are any.
     """
     town = thinking.scene.town
     speaker = thinking.resident.name if thinking.decision.mind_id else ""
     recent, names = _recent(thinking), [resident.name for resident in thinking.scene.residents.values()]
     told, alone = f"{prompt.system} {prompt.user}", kind != "speech"
+    first = prompt
     for attempt in range(tries):
+        if attempt and second_openings:
+            opening = second_openings[(thinking.decision.seed + attempt) % len(second_openings)]
+            prompt = replace(first, prefill=first.prefill + opening)
         sampling = Sampling(TOKENS, TEMPERATURE + HOTTER * attempt, ("\n", '"', "”"), sentences, LEAST - len(opening))
         answer = thinking.model.generate(job, prompt, sampling, cache=cache, bare=job == "voice")
         written = faults.spelt(faults.tidy(answer.text, finished=answer.finished), names)

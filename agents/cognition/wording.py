@@ -4,10 +4,11 @@ The brief holds no biography, memory or transcript: with those, a small model ta
 """
 
 from dataclasses import asdict
+from typing import Any
 
 from django.utils.translation import gettext as _
 
-from agents.cognition import fidelity, lines, prompts
+from agents.cognition import cues, fidelity, lines, prompts
 from agents.cognition.thinking import Thinking
 from agents.llm.seam import Prompt
 from world.models import Conversation
@@ -49,9 +50,10 @@ def _word(thinking: Thinking, move: Move, listener: str, kind: str, previous: st
     cast = {slug: resident.name for slug, resident in thinking.scene.residents.items()}
     test = fidelity.Test(move, me.slug, listener, said, sentence, cast, thinking.language)
     unlike = [previous] if previous else []
-    line = lines.draw(
-        thinking, "speak", prompt, kind, allowed=[sentence], unlike=unlike, cache=SLOT, check=test.fault, move=move
-    )
+    # A word or two such as "No," keeps a small model on the right side of the move, at some cost in variety.
+    openings = cues.of(move).openings if thinking.language.startswith("en") else ()
+    how: dict[str, Any] = {"allowed": [sentence], "unlike": unlike, "cache": SLOT, "second_openings": openings}
+    line = lines.draw(thinking, "speak", prompt, kind, check=test.fault, move=move, **how)
     thinking.decision.line, thinking.decision.line_prompt = line and line.id, asdict(prompt)
     return line
 

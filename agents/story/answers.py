@@ -27,8 +27,8 @@ def to(view: Outlook, asked: Move, other: str, *, proof: bool) -> Iterator[Urged
             mercy = 2 * view.traits.generosity - 1.5 * view.traits.temper + view.regard(other) / 30 + 0.4
             answers = iter([(Move("forgive"), mercy), (Move("refuse"), 0.0)])
         case "declare":
-            bar = 28 if asked.topic and asked.topic.kind == "love" else 8
-            yes = (view.regard(other) - bar) / 8 + view.whim("heart", other)
+            bar = 38 if asked.topic and asked.topic.kind == "love" else 8
+            yes = (view.regard(other) - bar) / 8 + 2.5 * view.whim("heart", other)
             answers = iter([(Move("accept", topic=asked.topic), yes), (Move("refuse", topic=asked.topic), 0.0)])
         case _:
             answers = _proposal(view, asked, other, proof)
@@ -54,7 +54,12 @@ def cost(view: Outlook, term: Term | None, other: str, *, lent: bool = False) ->
             bare = not term.by and view.purse - term.amount < 1
             return term.amount * _bucket(view) * (0.7 if term.by else 1) + 0.8 * bare
         case "good" if (good := story.goods.get(term.what)) and not term.by:
-            return _needed(view, term.what) + (0.8 if lent else 1.15 * (good.worth + good.water) * _bucket(view))
+            attached = 2.5 * max(0.0, view.whim("attached", good.number))
+            return (
+                _needed(view, term.what)
+                + attached
+                + (0.8 if lent else 1.15 * (good.worth + good.water) * _bucket(view))
+            )
         case "work":
             project = story.projects[term.what]
             return 1.2 - character.diligence + 1.2 * (project.odds < 1) * (1.2 - character.curiosity)
@@ -104,7 +109,7 @@ def _proposal(view: Outlook, asked: Move, other: str, proof: bool) -> Iterator[U
     let_down = next((belief for belief in view.against(other) if belief.fact.kind == "broke_word"), None)
     yield Move("accept", gives=gives, gets=gets), 1.5 * worth - LET_DOWN * bool(let_down)
     yield Move("refuse", gives=gives, gets=gets, **(of(let_down) if let_down else {})), 0.0
-    if gives and (price := _price(view, asked, other, worth)):
+    if gives and not let_down and (price := _price(view, asked, other, worth)):
         yield Move("counter", gives=gives, gets=price), 1.6 - 2 * view.traits.generosity - abs(worth + 0.5) / 2
 
 
@@ -153,7 +158,10 @@ def _accusation(view: Outlook, asked: Move, proof: bool) -> Iterator[Urged]:
     yield Move("deny", fact=asked.fact, quote=asked.quote, lie=guilt is not None), 0.0
     if guilt:
         public = asked.fact.key not in view.story.secrets
-        yield Move("confess", **of(guilt)), 4 * view.scruples - 3.6 * asked.fact.gravity + 2.2 * proof + public - 0.6
+        yield (
+            Move("confess", **of(guilt)),
+            4 * view.scruples - 3.6 * asked.fact.gravity + 3.2 * proof + 2 * public - 1.8,
+        )
 
 
 def _demand(view: Outlook, asked: Move) -> Iterator[Urged]:

@@ -33,7 +33,9 @@ def steps(view: Outlook) -> Iterator[Step]:
 def conscience(view: Outlook, owed: Commitment) -> float:
     """The urge to keep this promise. It grows as the deadline comes."""
     soon = max(0.0, 1 - (owed.term.by - view.now) / (1.5 * clock.DAY))
-    return 1 + 2.5 * view.scruples + view.regard(owed.creditor) / 40 + 1.5 * soon + 1.8 * view.whim("keep", owed.number)
+    return (
+        0.3 + 2.5 * view.scruples + view.regard(owed.creditor) / 40 + 1.5 * soon + 2.6 * view.whim("keep", owed.number)
+    )
 
 
 def _drink(view: Outlook) -> Iterator[Step]:

@@ -55,9 +55,9 @@ def _sleep_on_it(minds: Minds, resident: Resident) -> None:
 
 
 def _long(minds: Minds, view: Outlook, dice: random.Random) -> None:
-    """Chances are for one stocktaking in a town of eight. A larger town has no more going on, but shares it out."""
+    """Chances are for one stocktaking in a town of eight. A larger town shares them out, and idleness doubles them."""
     scene, me, character = view.scene, view.me, view.traits
-    share = min(1.0, 8 / len(scene.residents))
+    share = min(1.0, 8 / len(scene.residents)) * (1 if view.inner.wants else 2)
     fond = [o.slug for o in view.circle if view.regard(o.slug) > FOND and o.slug not in view.inner.friends]
     # Only fondness that has grown since the town file: an old tie, such as kinship, needs no asking.
     fond = [

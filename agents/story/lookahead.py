@@ -108,7 +108,7 @@ def _court(view: Outlook, want: Want) -> Iterator[Step]:
     yield from put(view, -0.8, whom, "praise", again=22)
     if view.me.water > 1 and view.scene.residents[whom].water < 2:
         yield from put(view, -0.6, whom, "give", gives=water(1), again=30)
-    nerve = 5 * spent - 4 + 2 * view.traits.sociability + 2.5 * view.whim("nerve", want.seq) + 2 * (not romance)
+    nerve = 4 * spent - 4.2 + 2 * view.traits.sociability + 3 * view.whim("nerve", want.seq) + 3 * (not romance)
     if spent > 0.4 and nerve > -1.2:
         yield from put(view, min(1, nerve), whom, "declare", topic=want.aim)
     secret = view.inner.belief(Fact("loves", view.me.slug, whom).key)
@@ -127,8 +127,8 @@ def _grudge(view: Outlook, want: Want) -> Iterator[Step]:
         if belief.fact.place and not belief.first_hand and view.since(f"search {belief.fact.place}") > 36:
             yield do(-2.2, "search", belief.fact.place, causes=belief.causes)
     yield from put(view, -1.6 + view.traits.temper, foe, "mock", again=22)
-    spite = view.traits.temper - view.scruples + want.ruthless + view.whim("spite", want.seq) / 2
-    if spite > 0.3 and view.now - want.since > clock.DAY:
+    spite = view.traits.temper - 1.5 * view.scruples + want.ruthless + view.whim("spite", want.seq) / 2
+    if spite > 0.2 and view.now - want.since > clock.DAY:
         for slug, good in view.story.goods.items():
             if good.holder == foe and not good.hidden and view.since(f"took {slug}") > 48:
                 yield do(-0.8, "take", good.at, good.number)

@@ -18,7 +18,7 @@ OFFERED = 12
 ALIKE = 2
 HOPELESS = 4.5
 """A move this many nats below the best is not worth a model's time."""
-CHAT = 1.5
+CHAT = 1.2
 FRESH_DAYS = 3
 RESPONSES = ("shocked", "interested", "comfort", "encourage", "agree")
 
@@ -91,7 +91,15 @@ def interest(view: Outlook, belief: Belief) -> float:
     juice -= 5 * len(belief.shared) / len(view.scene.residents)
     loyalty = view.regard(fact.who) / 25 * bool(fact.gravity)
     sworn = (0.5 + 4 * view.scruples) * any(commitments.of(view.scene, view.me.slug, "silence", fact.key))
-    return juice * belief.sure + 1.6 * view.traits.sociability - 1.8 * age / FRESH_DAYS - loyalty - sworn - 0.5
+    return (
+        juice * belief.sure
+        + 1.6 * view.traits.sociability
+        - 1.8 * age / FRESH_DAYS
+        - loyalty
+        - sworn
+        + view.whim("tell", belief.time)
+        - 0.5
+    )
 
 
 def _sociable(view: Outlook, other: Resident, talk: Conversation) -> Iterator[Urged]:
@@ -113,7 +121,7 @@ def _sociable(view: Outlook, other: Resident, talk: Conversation) -> Iterator[Ur
                 (Move("accuse", **of(belief)), urge - 1.5 * (fact.gravity < 0.8 and fact.whom != view.me.slug))
             )
         elif fact.who == view.me.slug and fact.key in story.secrets:
-            found.append((Move("confess", **of(belief)), 5 * view.scruples - 3 * fact.gravity + regard / 25 - 3))
+            found.append((Move("confess", **of(belief)), 5 * view.scruples - 3 * fact.gravity + regard / 25 - 3.8))
         elif fact.who != other.slug and other.slug not in belief.shared and other.slug != fact.whom:
             found.append((Move("tell", **of(belief)), interest(view, belief) - 1.5 * tense))
     if view.me.water > 1 and not other.water and other.needs["thirst"] < 40:

@@ -1,14 +1,16 @@
 """Whom a resident leans toward in an election."""
 
+from agents import traits
 from agents.story.outlook import Outlook
 from world import well
 from world.story import commitments
 from world.story.state import Law
 
 PLATFORM = 14
-WORD = 30
-WHIM = 14
-"""These three are in points of regard."""
+WORD = 22
+CHARM = 20
+WHIM = 20
+"""These four are in points of regard."""
 
 
 def fit(view: Outlook, law: Law | None) -> float:
@@ -28,8 +30,9 @@ def leaning(view: Outlook, candidate: str, *, promises: bool = True) -> float:
     assert office is not None
     pledged = promises and any(owed.creditor == candidate for owed in commitments.of(view.scene, view.me.slug, "vote"))
     platform = fit(view, view.story.laws.get(office.candidates[candidate]))
+    charm = CHARM * traits.of(view.scene.residents[candidate]).sociability
     whim = view.whim("vote", office.count, candidate)
-    return view.regard(candidate) + PLATFORM * platform + WORD * view.scruples * pledged + WHIM * whim
+    return view.regard(candidate) + PLATFORM * platform + WORD * (0.3 + view.scruples) * pledged + charm + WHIM * whim
 
 
 def favourite(view: Outlook) -> str:

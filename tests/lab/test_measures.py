@@ -93,17 +93,15 @@ def test_the_commons_measures_from_a_real_run(db):
 
 
 class Gossip(FakeBackend):
-    """Always wants to talk, repeats its news, and says yes to everything."""
+    """Always wants to talk, and says yes to everything."""
 
     def score(self, prompt, options, call):
         self.favourite = "Yes" if " Yes" in options else "talk to"
         return super().score(prompt, options, call)
 
     def generate(self, prompt, sampling, call):
-        if "supper party" in prompt.prefill or "aloud" in prompt.prefill:
-            return Text("Do come, a supper party is on at my cafe!", True, Usage())
         if "truthfully" in prompt.prefill:
-            return Text("+1 for a supper party at the cafe tomorrow & all are invited.", True, Usage())
+            return Text("+1 for Mina & the supper party on Tuesday.", True, Usage())
         return super().generate(prompt, sampling, call)
 
 

@@ -12,6 +12,7 @@ from django.core.management import CommandError
 from django.db import connection, transaction
 
 from agents.llm import registry
+from agents.minds import Minds
 from agents.models import Adapter, Memory, Mind, ModelUsage
 from agents.sleep import files
 from audience import replies, viewers
@@ -73,6 +74,9 @@ def live_a_day():
     inputs.submit(
         town.pk, "intent", {"resident": "liam", "verb": "read", "target": "1", "amount": 0, "by": "model"}, source="t"
     )
+    with scene.hold(town.pk) as held:
+        (minds := Minds(held)).remember(held.residents["sora"], "news", "There is a dance in the grove at 8 pm.")
+        minds.save()
     while town.time < clock.DAY + 8 * clock.HOUR:
         step(town)
     replies.submit(viewer, town.residents.get(slug="liam"), "Good morning! How are the beans?")

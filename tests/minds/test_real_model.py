@@ -9,11 +9,10 @@ from agents.llm import registry
 from agents.llm.caller import Caller
 from agents.llm.seam import Prompt, Sampling
 from agents.models import Decision
-from moderation import gate
 from qcity.bench import days, mood
 from tests.fakes import FakeBackend
 from tests.minds.test_thinking import take_turn, talk
-from tests.towns import told
+from tests.towns import arrange, told
 from world import clock
 
 
@@ -27,16 +26,17 @@ def tiny(settings):
     registry.held = before
 
 
-def test_a_real_model_picks_a_tone_and_says_a_line(town, tiny):
+def test_a_real_model_weighs_the_moves_and_words_one(town, tiny):
+    arrange(town, rules={"stories": False})
     talk(town, "mina", "liam")
     with transaction.atomic(), registry.override(FakeBackend()):
-        by_temper_alone = [option["p"] for option in take_turn(town, "mina").options]
+        by_urges_alone = [option["p"] for option in take_turn(town, "mina").options]
         transaction.set_rollback(True)
     decision = take_turn(town, "mina")
     assert (decision.model, decision.fallback) == ("tiny", "")
-    assert [option["p"] for option in decision.options] != pytest.approx(by_temper_alone, abs=0.005)
-    [speech] = told(town, "speech")
-    assert len(gate.visible([speech["text"]])[speech["text"]].split()) >= 3
+    assert [option["p"] for option in decision.options] != pytest.approx(by_urges_alone, abs=0.005)
+    [move] = told(town, "move")
+    assert decision.generated > 3 and move["by"] == "model" and move["text"] == decision.line
 
 
 def test_a_real_model_scores_and_writes_by_what_it_is_told(db, tiny):

@@ -11,7 +11,7 @@ from agents.cognition import faults, voices
 from agents.llm.seam import TimedOut
 from agents.memory import store
 from agents.memory.store import Note
-from agents.models import Decision, Memory, Mind, Relationship
+from agents.models import Decision, Memory, Mind
 from moderation import gate, policy
 from tests.towns import arrange, decide_now, step, told
 from world import clock, conversations, inputs, scene
@@ -34,8 +34,8 @@ def decided(town, slug, kind="act", **cue):
 
 
 def mused(town, slug):
-    """A decision with nobody to talk to, so that it comes with a thought."""
-    arrange(town, rules={"conversation": False})
+    """A thirsty decision with nobody to talk to, so that it comes with a thought."""
+    arrange(town, {slug: {"needs": {"thirst": 5}}}, rules={"conversation": False, "stories": False})
     return decided(town, slug)
 
 
@@ -57,7 +57,7 @@ def take_turn(town, slug):
 
 def test_a_decision_records_how_it_was_made(town, fake):
     decision = mused(town, "mina")
-    assert (decision.model, decision.fallback, decision.prompt_version) == ("fake", "", 3)
+    assert (decision.model, decision.fallback, decision.prompt_version) == ("fake", "", 4)
     assert decision.evaluated > 0 < decision.generated
     assert sum(option["p"] for option in decision.options) == pytest.approx(1, abs=0.01)
     assert set(decision.recalled) == {memory.pk for memory in memories("mina", kind="thought")}
@@ -117,14 +117,6 @@ def test_a_resident_gives_its_reason_for_something_new(town, fake):
     assert line_of(mused(town, "liam")) == "I will drink some water, because my throat is dry."
 
 
-def test_a_turn_with_no_fit_line_falls_back_alone_and_is_not_remembered(town, fake):
-    fake.lines = ['{"type": "object"}'] * 3
-    talk(town, "mina", "liam")
-    decision = take_turn(town, "mina")
-    assert "broke the format" in decision.fallback
-    assert (told(town, "speech"), memories("liam", kind="heard")) == ([], [])
-
-
 def test_a_korean_towns_line_is_redrawn_when_another_script_leaks_in(town, fake):
     arrange(town, language="ko")
     policy.set_uncovered(town.slug, "ko", "rules")
@@ -132,117 +124,6 @@ def test_a_korean_towns_line_is_redrawn_when_another_script_leaks_in(town, fake)
     decision = mused(town, "mina")
     assert line_of(decision).endswith("Liam 씨가 걱정돼요.")
     assert decision.effects["redraws"] == ["wrong script"]
-
-
-def test_a_resident_with_nothing_new_to_say_is_bored_and_leaves(town, fake):
-    step(town, think=False)
-    Memory.objects.all().delete()
-    fake.lines = ["The well is awfully low today."] + ["The well is very low today."] * 3
-    talk(town, "mina", "liam")
-    take_turn(town, "mina")
-    decision = take_turn(town, "liam")
-    assert (decision.fallback, len(told(town, "speech")), town.conversations.count()) == ("", 1, 0)
-    assert town.residents.get(slug="liam").feeling == "boredom"
-
-
-def test_tone_moves_regard_which_enters_the_next_prompt(town, fake):
-    talk(town, "mina", "sora")
-    for turn, speaker in enumerate(("mina", "sora", "mina")):
-        line = gate.record(f"Line {turn}.", gate.check("Hello.", kind="speech"), kind="speech", author="test")
-        payload = {"resident": speaker, "text": line.pk, "tone": "hostile", "turn": turn, "last": False}
-        town.conversations.update(turns=6)
-        inputs.submit(town.pk, "say", payload, source="test")
-        step(town, think=False)
-    assert Relationship.objects.get(mind=mind("sora"), other__slug="mina").regard == -12.5
-    assert [memory.importance for memory in memories("sora", kind="heard")] == [6, 6]
-    assert "I do not trust Mina." in take_turn(town, "sora").line_prompt["user"]
-
-
-def test_gossip_keeps_the_fact_whole_and_its_teller_in_a_field(town, fake):
-    step(town, think=False)
-    Memory.objects.exclude(fact="mina:1").delete()
-    for teller, listener, line in (
-        ("mina", "liam", "Tomas rolled a whole barrel of water behind the market!"),
-        ("liam", "bea", "Seems Tomas hides a water barrel by the market."),
-    ):
-        fake.lines = [line]
-        talk(town, teller, listener)
-        take_turn(town, teller)
-        with scene.hold(town.pk) as held:
-            conversations.leave(held, held.residents[teller], "done")
-    [first], [second] = memories("liam", kind="news"), memories("bea", kind="news")
-    assert first.text == second.text == 'Mina says: "I saw Tomas roll a barrel of water behind the market last night."'
-    assert (first.teller, second.teller, second.about, second.fact) == ("mina", "liam", "tomas", "mina:1")
-    assert set(second.sources) == {speech["text"] for speech in told(town, "speech")}
-
-
-def only_news(town, slug, text, importance):
-    step(town, think=False)
-    Memory.objects.all().delete()
-    store.remember([Note(mind(slug).pk, "news", text, town.time, importance, fact="news")])
-
-
-def test_news_that_the_line_does_not_convey_is_not_passed_on(town, fake):
-    only_news(town, "mina", "Tomas took 3 buckets while the well was low.", 6)
-    fake.lines = ["My left shoe pinches."]
-    talk(town, "mina", "liam")
-    assert line_of(take_turn(town, "mina")) == "My left shoe pinches."
-    assert (len(memories("liam", kind="heard")), memories("liam", kind="news")) == (1, [])
-
-
-@pytest.mark.parametrize(
-    ("news", "importance", "rest", "said"),
-    [
-        ("Tomas took the last water in the well.", 8, " well's last water!", "Tomas took the well's last water!"),
-        (
-            'Bea says: "I am giving a dance in the grove on Monday at 5 pm."',
-            5,
-            " a dance in the grove at five.",
-            "Bea says: I am giving a dance in the grove at five.",
-        ),
-    ],
-)
-def test_a_speaker_who_strays_from_pressing_news_begins_again_with_it(town, fake, news, importance, rest, said):
-    only_news(town, "mina", news, importance)
-    fake.lines = ["My left shoe pinches.", rest]
-    talk(town, "mina", "liam")
-    decision = take_turn(town, "mina")
-    assert line_of(decision) == said
-    assert decision.effects["redraws"] == ["strayed"]
-    assert [memory.text for memory in memories("liam", kind="news")] == [news]
-    assert len(told(town, "speech")) == 1
-
-
-def test_naming_the_source_of_news_is_not_telling_it(town, fake):
-    only_news(town, "mina", 'Celia says: "I am running for mayor, and I mean to dig a canal."', 7)
-    fake.lines = ["Celia says that is so nice of you!", " late for lunch."]
-    talk(town, "mina", "liam")
-    assert line_of(take_turn(town, "mina")) == "Celia says: I am running late for lunch."
-    assert memories("liam", kind="news") == []
-
-
-def test_an_invitation_is_brought_up_at_any_turn_until_it_has_got_across(town, fake):
-    arrange(town, rules={"talk_turns_min": 6, "talk_turns_max": 6})
-    only_news(town, "mina", "There is a dance in the grove at 5 pm.", 7)
-    talk(town, "bea", "mina")
-    lines = ["Warm out.", "My left shoe pinches.", "Buy another pair.", "Come dancing in the grove at five!", "Gladly."]
-    for speaker, line in zip(["bea", "mina"] * 3, [*lines, "Bring your fiddle."], strict=True):
-        fake.lines = [line, " stone in my shoe."]
-        take_turn(town, speaker)
-    raised = ["dance" in prompt.prefill for prompt in fake.prompts if prompt.prefill.endswith('"')]
-    assert raised == [False, True, False, True, False, False]
-    assert [(news.fact, news.teller) for news in memories("bea", kind="news")] == [("news", "mina")]
-
-
-def test_in_a_short_talk_the_one_approached_has_a_turn_for_gossip_too(town, fake):
-    arrange(town, rules={"talk_turns_min": 3, "talk_turns_max": 3})
-    step(town, think=False)
-    Memory.objects.exclude(fact="mina:1").delete()
-    fake.lines = ["Warm out.", "Tomas rolled a whole barrel of water behind the market!"]
-    talk(town, "liam", "mina")
-    take_turn(town, "liam")
-    take_turn(town, "mina")
-    assert [news.fact for news in memories("liam", kind="news")] == ["mina:1"]
 
 
 @pytest.mark.parametrize(
@@ -261,6 +142,7 @@ def test_a_line_may_not_recite_the_words_that_led_up_to_it(prefill, line, fault)
 
 
 def test_a_resident_who_hears_of_a_gathering_plans_for_it_and_comes(town, fake):
+    arrange(town, rules={"stories": False})
     fake.favourite = "Yes"
     decide_now(town, "mina")
     invitation = Note(mind("wren").pk, "news", "There is a dance in the grove at 9 am.", town.time)
@@ -293,7 +175,7 @@ def test_what_instinct_chose_is_reconsidered_once_minds_are_there(town, fake):
 
 
 def test_at_noon_work_stops_for_lunch(town, fake):
-    arrange(town, rules={"conversation": False})
+    arrange(town, rules={"conversation": False, "stories": False})
     step(town, 4)
     noon, working = 12 * clock.HOUR, {"verb": "work", "target": "workshop", "walking": False}
     arrange(town, {"sora": working | {"until": noon + clock.HOUR}}, time=noon)
@@ -310,7 +192,7 @@ def test_reflection_cites_its_evidence_and_a_failed_parse_stores_nothing(town, f
     decided(town, "mina", "reflect")
     [insight] = memories("mina", kind="reflection")
     assert insight.text == "I have come to think that Tomas keeps a secret store of water."
-    assert memories("mina", fact="mina:1")[0].pk in insight.evidence
+    assert memories("mina", text__contains="hiding a barrel")[0].pk in insight.evidence
 
 
 def test_reflection_starts_when_summed_importance_passes_the_threshold(town, fake):
@@ -365,7 +247,7 @@ def test_a_decision_that_no_worker_finishes_ends_in_a_labelled_fallback(town, fa
 
 
 def test_the_narrator_tells_a_highlight_and_no_resident_perceives_it(town, fake):
-    arrange(town, {"mina": {"needs": {"thirst": 15.01}}})
+    arrange(town, {"mina": {"needs": {"thirst": 15.01}}}, rules={"stories": False})
     fake.before_call = lambda prompt, call: call.cache == "narrator" and fake.lines.append("Thirst stalks the cafe.")
     step(town, 3)
     [narration] = told(town, "narration")

@@ -7,7 +7,8 @@ import pytest
 from django.core.management import call_command
 from django.db import transaction
 
-from audience import broadcast, threads as public
+from audience import broadcast
+from audience import threads as public
 from qcity import headless
 from qcity.bench import _story_figures, stories
 from qcity.lab import logs
@@ -66,7 +67,11 @@ def test_nobody_speaks_of_a_fact_without_evidence_unless_lying(days):
 
     def reached(slug, event):
         data = event.data
-        present = {data.get("resident"), data.get("to"), *(s for k in ("overheard", "witnesses", "suspecting") for s in data.get(k, ()))}
+        present = {
+            data.get("resident"),
+            data.get("to"),
+            *(s for k in ("overheard", "witnesses", "suspecting") for s in data.get(k, ())),
+        }
         return slug in present or event.type == "drew" or data.get("status") in ("exposed", "confessed")
 
     for move in (e.data for e in events.values() if e.type == "move" and "fact" in e.data and e.data["act"] != "deny"):
@@ -119,6 +124,7 @@ def test_the_story_goes_on_when_half_its_cast_leaves(lived):
 def test_ticks_under_one_lock_give_the_events_of_ticks_made_one_by_one(db):
     strided, single = found("strided"), found("single")
     list(headless.run(strided, strided.time + 6 * clock.HOUR))
+    strided.refresh_from_db()
     step(single, strided.tick)
     assert logs.first_difference(strided, single) is None
     assert single.events.filter(type="move").count() > 20

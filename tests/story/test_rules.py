@@ -53,7 +53,11 @@ def test_nobody_gives_what_they_lack_and_a_question_gets_an_answer(stage):
     stage.say(Move("request", gets=PIPE))
     with pytest.raises(Refused, match="cannot chat"):
         stage.say(Move("chat"))
-    assert {move.act for move, _ in repertoire.candidates(stage.view("tomas"), stage.talk)} <= {"accept", "refuse", "counter"}
+    assert {move.act for move, _ in repertoire.candidates(stage.view("tomas"), stage.talk)} <= {
+        "accept",
+        "refuse",
+        "counter",
+    }
 
 
 def test_a_want_can_say_why_and_a_blocked_one_tries_another_way(stage):
@@ -104,7 +108,7 @@ def test_hearsay_is_overheard_doubted_and_checked(stage, monkeypatch):
 
 
 def test_proof_before_witnesses_exposes_a_hoard_and_it_goes_back_in_the_well(stage):
-    stage.story.secrets[BARREL.key].witnesses = ["odile", "bea"]
+    stage.story.secrets[BARREL.key].witnesses = ["odile", "bea", "idris"]
     level = stage.scene.town.well_level
     stage.meet("odile", "tomas", "mina", "wren", "liam")
     stage.say(Move("accuse", fact=BARREL))
@@ -128,6 +132,7 @@ def test_a_false_tale_is_believed_and_only_the_audience_is_told_it_is_one(stage)
 
 def test_a_project_waits_for_its_goods_and_helpers_then_adds_water_and_wears_out(stage):
     pump = stage.story.projects["pump"]
+    pump.odds = 1
 
     def toil(slug):
         projects.join(stage.scene, "pump", stage[slug], ())

@@ -108,7 +108,7 @@ def test_every_offered_option_can_be_begun_and_together_they_cover_the_verbs(tow
     for option in offered:
         intend(town, "mina", option.action.verb, option.action.target, option.action.amount)
     live(town)
-    assert {option.action.verb for option in offered} == set(VERBS) - {"idle"}
+    assert {option.action.verb for option in offered} == set(VERBS) - {"idle", *options.DEEDS}
     assert set(town.inputs.values_list("status", flat=True)) == {"applied"}
 
 

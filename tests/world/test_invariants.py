@@ -184,8 +184,10 @@ def test_a_pause_stops_the_clock_and_every_model_call(town, fake):
     assert fake.calls
 
 
-def test_a_tick_makes_a_bounded_number_of_queries(town):
+@pytest.mark.parametrize(("stories", "most"), [(False, 25), (True, 35)])
+def test_a_tick_makes_a_bounded_number_of_queries(town, stories, most):
+    arrange(town, rules={"stories": stories})
     step(town, 3)
     with CaptureQueriesContext(connection) as queries:
         step(town)
-    assert len(queries) <= 25
+    assert len(queries) <= most

@@ -15,7 +15,7 @@ from world.story import chronicle, elections, goods, projects, secrets
 from world.story.state import Good
 from world.story.terms import Fact
 
-FINDS = 0.55
+FINDS = 0.45
 """The chance that a search of the right place turns something up."""
 HOARD_DAYS = 5
 WARE_DAYS = 4

@@ -11,7 +11,7 @@ T = TypeVar("T")
 Ordered = Annotated[
     dict[str, T], BeforeValidator(dict), WrapSerializer(lambda value, dump: [*map(list, dump(value).items())])
 ]
-"""Stored as pairs. PostgreSQL sorts an object's keys, and rules that go through these must not depend on their names."""
+"""Stored as pairs: PostgreSQL sorts an object's keys, and rules that go through these must not depend on names."""
 
 
 @dataclass

@@ -240,15 +240,15 @@ goods:
   - {slug: seeds, name: a sack of seed corn, at: market, for_sale: true, worth: 4, day: 8}
 
 secrets:
-  - {slug: hoard, about: tomas, hides: barrel, clue: the missing water, suspected_by: [mina], days: 4}
+  - {slug: hoard, about: tomas, hides: barrel, clue: the missing water, suspected_by: [mina], days: 3}
   - {slug: verdict, about: odile, says: Odile once jailed an innocent man, clue: why Odile left the bench, suspected_by: [tomas], day: 12}
 
 debts:
   - {who: wren, to: tomas, water: 12, name: the rent, days: 3}
 
 projects:
-  - {slug: pump, name: the pump, place: workshop, needs: [pipe], hours: 12, helpers: 1, gives_water: 7, lasts: 8}
-  - {slug: spring, name: the spring under the oak, place: grove, tools: [spade], hours: 14, helpers: 2, gives_water: 6, odds: 0.6, lasts: 12}
+  - {slug: pump, name: the pump, place: workshop, needs: [pipe], hours: 16, helpers: 1, gives_water: 7, odds: 0.85, lasts: 8}
+  - {slug: spring, name: the spring under the oak, place: grove, tools: [spade], hours: 19, helpers: 2, gives_water: 6, odds: 0.6, lasts: 12}
   - {slug: plot, name: a vegetable plot, place: fields, needs: [seeds], water: 3, hours: 10, helpers: 1, gives_meals: 3, lasts: 10, day: 8}
 
 laws:
