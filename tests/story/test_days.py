@@ -140,6 +140,6 @@ def test_a_town_with_no_plots_grows_stories(db):
 def test_run_prints_each_story_event_as_the_api_serves_it(town, client):
     call_command("run", "--days", "0.02", "--jsonl", stdout=(printed := StringIO()))
     lines = [json.loads(line) for line in printed.getvalue().splitlines()]
-    assert lines == client.get("/api/v1/towns/qcity/events/?story=true&limit=1000").json()["results"]
+    assert lines == client.get("/api/v1/towns/qcity/events/?story=true&limit=1000&lang=en").json()["results"]
     move = next(line["data"] for line in lines if line["type"] == "move")
     assert {"resident", "listener", "act", "plain", "text", "causes"} <= move.keys()
