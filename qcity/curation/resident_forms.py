@@ -50,7 +50,7 @@ class ResidentForm(Petition):
         Group("Look", (*COLOURS, *STYLES), narrow=True),
         Group("Traits", TRAITS, "From 0 to 1. Leave one empty to have it read from the biography.", narrow=True),
         Group("Baselines", BASELINES, "From 0 to 1. Set once: afterwards only sleep changes them.", narrow=True),
-        Group("Wants", WANTS, "Given once: afterwards their wants come from what they live through.", narrow=True),
+        Group("Wants", WANTS, "Given once: afterwards their wants come from what they live through."),
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
