@@ -4,10 +4,11 @@ from dataclasses import asdict
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils import translation
 
 from agents import emotions, traits
 from agents.models import Decision, Memory, Mind
-from audience import broadcast, glimpses, history
+from audience import broadcast, glimpses, history, motives
 from audience.broadcast import Air
 from world.models import Resident
 
@@ -15,13 +16,15 @@ MEMORIES = 12
 REFLECTIONS = 5
 
 
-def describe(resident: Resident, air: Air, *, baselines: bool = False) -> dict[str, Any]:
+def describe(resident: Resident, air: Air, *, baselines: bool = False, language: str = "") -> dict[str, Any]:
     card = {
         **{field: getattr(resident, field) for field in ("slug", "name", "role", "biography", "retired")},
         "traits": asdict(traits.of(resident)),
         "needs": needs(resident, air),
     }
     mind = Mind.objects.filter(resident=resident).first()
+    with translation.override(language or resident.town.language):
+        card |= motives.describe(resident, mind, broadcast.snapshot(resident.town, air), air)
     if mind is None:  # The resident's first tick makes it.
         empty: dict[str, Any] = {"relationships": [], "memories": [], "reflections": [], "last_decision": None}
         return card | empty | {"feelings": {}, "plan": {"intention": None, "steps": []}}

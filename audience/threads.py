@@ -5,45 +5,77 @@ from typing import Any
 from django.db.models import Q
 from django.utils import translation
 
+from audience import broadcast
 from audience.broadcast import Air
 from moderation import gate
+from world import snapshots
 from world.models import Event, Thread, Town
-from world.story import plain
+from world.public import State
+from world.story import patterns, plain, stakes
+from world.story.threads import BEATS_KEPT
+
+Beat = dict[str, Any]
 
 
-def describe(town: Town, air: Air, *, limit: int, language: str = "") -> list[dict[str, Any]]:
-    """Every open thread, the latest to have moved first. Then up to `limit` closed ones."""
-    aired = town.threads.filter(opened__lte=air.seq)
-    going = list(aired.filter(Q(closed=None) | Q(closed__gt=air.seq)))
-    going.sort(key=lambda thread: -_beats(thread, air)[-1]["seq"])
-    rows = [*going, *aired.filter(closed__lte=air.seq).order_by("-closed")[:limit]]
-    named = (beat["data"].get(key) for thread in rows for beat in thread.beats for key in Event.TEXT_KEYS)
-    texts = gate.visible(filter(None, named))
+def describe(
+    town: Town, air: Air, *, limit: int, language: str = "", beats: int = BEATS_KEPT, seq: int | None = None
+) -> list[dict[str, Any]]:
+    """Every open thread, the weightiest first, then up to `limit` closed ones, each with its latest `beats`.
+
+    With `seq`, as of that event. Raises Snapshot.DoesNotExist if that is older than anything retained.
+    """
+    until = air.seq if seq is None else min(seq, air.seq)
+    shown = broadcast.snapshot(town, air) if seq is None else snapshots.at(town, until)
+    aired = town.threads.filter(opened__lte=until).order_by("number")
+    going = list(aired.filter(Q(closed=None) | Q(closed__gt=until)))
+    over = list(aired.filter(closed__lte=until).order_by("-closed")[:limit])
+    context = Context(town, [*going, *over])
     with translation.override(language or town.language):
-        return [_thread(thread, air, texts) for thread in rows]
+        described = [_thread(thread, until, shown, context, beats) for thread in (*going, *over)]
+    return sorted(described, key=lambda thread: -thread["weight"])
 
 
-def _beats(thread: Thread, air: Air) -> list[dict[str, Any]]:
-    return [beat for beat in thread.beats if beat["seq"] <= air.seq]
+class Context:
+    """What these threads need in order to be put into words: the text that may be shown, and how each began."""
+
+    def __init__(self, town: Town, threads: list[Thread]) -> None:
+        causes = [seq for thread in threads for seq in thread.beats[0]["data"]["causes"][:1]]
+        logged = town.events.filter(seq__in=causes, data__has_key="names")
+        self.causes = {event.seq: event.public() for event in logged}
+        beats = [*self.causes.values(), *(beat for thread in threads for beat in thread.beats)]
+        self.texts = gate.visible(filter(None, (beat["data"].get(key) for beat in beats for key in Event.TEXT_KEYS)))
+
+    def told(self, beat: Beat) -> dict[str, Any]:
+        return {
+            **{key: beat[key] for key in ("seq", "time", "type", "salience")},
+            "resident": beat["data"].get("resident"),
+            "plain": plain.sentence(beat["type"], beat["data"], beat["time"], self.texts),
+            "text": self.texts.get(beat["data"].get("text") or 0),
+        }
+
+    def heading(self, thread: Thread, beats: list[Beat], closed: bool) -> dict[str, Any]:
+        """The thread as far as these `beats`, which are its first. Nobody is in the cast before their entrance."""
+        first = setup = beats[0]
+        entered = {slug for beat in beats for slug in patterns.cast(beat["type"], beat["data"])}
+        if first["type"] in ("want", "secret"):  # The question says as much, so the set-up is what led to it.
+            setup = self.causes.get(next(iter(first["data"]["causes"]), 0), {})
+        return {
+            "thread": thread.number,
+            "kind": thread.kind,
+            "question": plain.question(thread.kind, first["data"], first["time"], self.texts),
+            "setup": self.told(setup) if setup else None,
+            "cast": [slug for slug in thread.cast if slug in entered or len(beats) == len(thread.beats)],
+            "status": "closed" if closed else "open",
+            "outcome": thread.outcome if closed else None,
+        }
 
 
-def _thread(thread: Thread, air: Air, texts: dict[int, str]) -> dict[str, Any]:
-    first, closed = thread.beats[0], thread.closed is not None and thread.closed <= air.seq
-    opening = first["data"]
-    return {
-        "thread": thread.number,
-        "kind": thread.kind,
-        "question": plain.question(thread.kind, opening, first["time"], texts),
-        "cast": thread.cast,
-        "status": "closed" if closed else "open",
-        "outcome": thread.outcome if closed else None,
-        "deadline": opening.get("until") or opening.get("at") or opening.get("term", {}).get("by"),
-        "beats": [
-            {
-                **{key: beat[key] for key in ("seq", "time", "type", "salience")},
-                "plain": plain.sentence(beat["type"], beat["data"], beat["time"], texts),
-                "text": texts.get(beat["data"].get("text") or 0),
-            }
-            for beat in _beats(thread, air)
-        ],
+def _thread(thread: Thread, until: int, shown: State, context: Context, latest: int) -> dict[str, Any]:
+    beats = [beat for beat in thread.beats if beat["seq"] <= until]
+    closed, standing = thread.closed is not None and thread.closed <= until, stakes.Standing(thread.kind, beats, shown)
+    return context.heading(thread, beats, closed) | {
+        "deadline": stakes.first_due(beats[0]["data"]) if closed else standing.deadline,
+        "stakes": "" if closed else standing.stakes,
+        "weight": 0 if closed else standing.weight,
+        "beats": [context.told(beat) for beat in beats[max(0, len(beats) - latest) :]],
     }

@@ -1,11 +1,13 @@
 """What viewers can see of a town, and the patch between two such views."""
 
+from functools import lru_cache
 from operator import attrgetter
 from typing import TYPE_CHECKING, Any
 
 from world import well
 from world.models import Place, Resident, Thing
-from world.story.state import Project
+from world.story.state import Commitment, Good, Project
+from world.story.terms import pack
 
 if TYPE_CHECKING:
     from world.scene import Scene
@@ -14,6 +16,10 @@ State = dict[str, Any]
 
 KEYED = {"residents": "slug", "places": "slug", "objects": "id"}
 """The lists that a patch addresses by key, and their keys."""
+
+
+_packed = lru_cache(256)(pack)
+"""A term is frozen, and the town is described twice a tick."""
 
 
 def describe(scene: "Scene") -> State:
@@ -34,6 +40,8 @@ def describe(scene: "Scene") -> State:
         "farm": {"growth": int(town.growth), "moisture": int(town.moisture), "food": town.food},
         "office": _office(scene),
         "projects": [_project(slug, project) for slug, project in scene.story.projects.items()],
+        "goods": [_good(slug, good) for slug, good in scene.story.goods.items()],
+        "commitments": [_commitment(owed) for owed in scene.story.commitments],
         "map": list(town.map),
         "places": [_place(place) for _, place in sorted(scene.places.items())],
         "objects": [_thing(thing) for _, thing in sorted(scene.things.items())],
@@ -48,13 +56,29 @@ def _office(scene: "Scene") -> State | None:
     office, law = scene.story.office, scene.story.law
     if office is None:
         return None
-    campaign = {"count": office.count, "candidates": list(office.candidates)} if office.called else None
-    return {"name": office.name, "holder": office.holder or None, "law": law and law.name, "election": campaign}
+    laws = scene.story.laws
+    pledges = {slug: laws[pledge].name for slug, pledge in office.candidates.items() if pledge in laws}
+    campaign = {"count": office.count, "candidates": list(office.candidates), "pledges": pledges}
+    held = {"holder": office.holder or None, "law": law and law.name, "election": campaign if office.called else None}
+    return {"name": office.name, "place": office.place, **held}
 
 
 def _project(slug: str, project: Project) -> State:
-    shape = {name: getattr(project, name) for name in ("name", "place", "status", "repair")}
+    shape = {
+        name: getattr(project, name) for name in ("name", "place", "status", "repair", "gives_water", "gives_meals")
+    }
     return {"slug": slug, **shape, "lead": project.lead or None, "percent": int(100 * project.worked / project.effort)}
+
+
+def _good(slug: str, good: Good) -> State:
+    shape = {name: getattr(good, name) for name in ("name", "at", "hidden", "for_sale")}
+    return {"slug": slug, **shape, "holder": good.holder or None}
+
+
+def _commitment(owed: Commitment) -> State:
+    """Under the names that its events use."""
+    who = {"resident": owed.debtor, "to": owed.creditor}
+    return {"commitment": owed.number, **who, "term": _packed(owed.term), "name": owed.name}
 
 
 def _place(place: Place) -> State:

@@ -67,6 +67,8 @@ class Told(Reading):
 
 class ThreadsQuery(Told):
     limit = number("The most closed threads to return.", default=20, max_value=200)
+    beats = number("How many of each thread's latest beats to return.", default=40)
+    seq = number("The threads as of this event. By default, now.", required=False)
 
 
 class EventsQuery(Told):

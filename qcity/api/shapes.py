@@ -7,7 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field
 
 from qcity.api.growth_shapes import Drift, Growth
-from qcity.api.story_shapes import Office, Project
+from qcity.api.story_shapes import Belief, Commitment, Good, Office, Project, Story, Want
 
 
 class Problem(BaseModel):
@@ -88,6 +88,8 @@ class Snapshot(BaseModel):
     farm: dict[str, float]
     office: Office | None = None
     projects: list[Project] = []
+    goods: list[Good] = []
+    commitments: list[Commitment] = []
     map: list[str]
     places: list[Place]
     objects: list[Thing]
@@ -176,6 +178,7 @@ class Scene(BaseModel):
 
 
 class Previously(BaseModel):
+    stories: list[Story]
     moments: list[Moment]
 
 
@@ -241,6 +244,10 @@ class Card(BaseModel):
     retired: bool
     traits: dict[str, float]
     needs: dict[str, float]
+    wants: list[Want]
+    debts: list[str] = Field(description="Promises made by and to the resident, as sentences.")
+    goods: list[Good]
+    beliefs: list[Belief]
     feelings: dict[str, float]
     plan: Plan
     relationships: list[Relationship]

@@ -1,5 +1,7 @@
 """The routes that read a town. None of them changes anything."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -20,6 +22,18 @@ def reads(name: str, shape: Any, query: Any = inputs.Reading) -> Any:
     return extend_schema(operation_id=name, parameters=[query], responses=shapes.answers(shape, 400, 403, 404))
 
 
+def language(request: Request) -> str:
+    return read(inputs.Told, request.query_params).get("lang", "")
+
+
+@contextmanager
+def retained(town: Town) -> Iterator[None]:
+    try:
+        yield
+    except Snapshot.DoesNotExist:
+        raise NotFound(f"The town's history starts at event {history.start(town)['seq']}.", "too_old") from None
+
+
 class TownList(View):
     @extend_schema(operation_id="towns", responses=shapes.answers(shapes.Towns))
     def get(self, request: Request) -> Response:
@@ -36,10 +50,8 @@ class TownState(PublicRead):
             return Response(broadcast.snapshot(found, air))
         if seq > air.seq:
             raise NotFound(f"Event {seq} has not happened yet. The newest is {air.seq}.", "not_yet")
-        try:
+        with retained(found):
             return Response(snapshots.at(found, seq))
-        except Snapshot.DoesNotExist:
-            raise NotFound(f"The town's history starts at event {history.start(found)['seq']}.", "too_old") from None
 
 
 class Events(PublicRead):
@@ -65,11 +77,12 @@ class Events(PublicRead):
 class Threads(PublicRead):
     @reads("threads", story_shapes.Threads, inputs.ThreadsQuery)
     def get(self, request: Request, town: str) -> Response:
-        """The stories that are being followed: the open ones first, then the latest to have closed."""
+        """The stories that are being followed: the open ones by weight, then the latest to have closed."""
         query = read(inputs.ThreadsQuery, request.query_params)
-        return Response(
-            {"results": threads.describe(*self.tune(town), limit=query["limit"], language=query.get("lang", ""))}
-        )
+        found, air = self.tune(town)
+        wanted = {"limit": query["limit"], "beats": query["beats"], "seq": query.get("seq")}
+        with retained(found):
+            return Response({"results": threads.describe(found, air, language=language(request), **wanted)})
 
 
 class Timeline(PublicRead):
@@ -96,28 +109,28 @@ class Stats(PublicRead):
 
 
 class Day(PublicRead):
-    @reads("day", shapes.Recap)
+    @reads("day", shapes.Recap, inputs.Told)
     def get(self, request: Request, town: str, day: int) -> Response:
-        """A day's most important memories, and its top scene."""
+        """A day's stories, its most important memories, and its top scene."""
         found, air = self.tune(town)
         days = recaps.days(found, air)
         if not 1 <= day <= days:
             raise NotFound(f"The town's days run from 1 to {days}.", "unknown_day")
-        return Response(recaps.day(found, day, air))
+        return Response(recaps.day(found, day, air, language(request)))
 
 
 class Previously(PublicRead):
-    @reads("previously", shapes.Previously)
+    @reads("previously", shapes.Previously, inputs.Told)
     def get(self, request: Request, town: str) -> Response:
-        """A few moments from the last 24 simulated hours, for a newcomer."""
-        return Response(recaps.previously(*self.tune(town)))
+        """A few stories and memories from the last 24 simulated hours, for a newcomer."""
+        return Response(recaps.previously(*self.tune(town), language(request)))
 
 
 class ResidentCard(PublicRead):
-    @reads("resident", shapes.Card)
+    @reads("resident", shapes.Card, inputs.Told)
     def get(self, request: Request, town: str, slug: str) -> Response:
         """Who a resident is, and what is on their mind."""
         found, air = self.tune(town)
         resident, staff = find_resident(found, slug), request.user.is_staff
         growth = report.growth(resident, staff=staff)
-        return Response(card.describe(resident, air, baselines=staff) | {"growth": growth})
+        return Response(card.describe(resident, air, baselines=staff, language=language(request)) | {"growth": growth})

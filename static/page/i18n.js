@@ -15,8 +15,14 @@ export const _ = (message, values = {}) => interpolate(globalThis.django.gettext
 export const ngettext = (one, many, count, values = {}) =>
   interpolate(globalThis.django.ngettext(one, many, count), { count, ...values });
 
-/** Whether the interface is in this language, whatever the region. @param {string} language */
-export const speaks = (language) => document.documentElement.lang.split("-")[0] === language.split("-")[0];
+/** The interface's language, as the API's `lang` takes it. */
+export const language = document.documentElement.lang.split("-")[0];
+
+/** "Mina, Liam and Bea". @param {string[]} names */
+export const listed = (names) => new Intl.ListFormat(language === "en" ? "en-GB" : language).format(names.map(isolate));
+
+/** Whether the interface is in this language, whatever the region. @param {string} other */
+export const speaks = (other) => language === other.split("-")[0];
 
 /** Never rounds a possible thing to 0% or an uncertain one to 100%. @param {number} p */
 export function percent(p) {

@@ -31,6 +31,9 @@
  * @property {Resident[]} residents
  * @property {{slug: string, name: string, kind: string}[]} places
  * @property {{id: number, name: string}[]} objects
+ * @property {{name: string, holder: string | null, law: string | null} | null} [office]
+ * @property {import("../town/types.js").Project[]} [projects]
+ * @property {import("../town/types.js").Good[]} [goods]
  *
  * @typedef {object} TownEvent
  * @property {number} seq
@@ -47,6 +50,11 @@
  * @property {number} id the utterance that it quotes, or 0
  * @property {string} text
  * @property {string} [language]
+ *
+ * @typedef {{seq: number, time: number, type: string, salience: number, resident: string | null, plain: string}} Beat
+ * @typedef {{thread: number, kind: string, question: string, setup: Beat | null, cast: string[], status: "open" | "closed"}} Heading
+ * @typedef {Heading & {stakes: string, deadline: number | null, weight: number, beats: Beat[]}} Thread
+ * @typedef {Heading & {turns: Beat[], ending: Beat | null, viewers: string[], scene?: any}} Story
  *
  * @typedef {object} Quote text that someone wrote or said
  * @property {number} id its utterance

@@ -13,15 +13,18 @@ import { Clipper } from "./frame/clip.js";
 import { startHud } from "./frame/hud.js";
 import { startNotices } from "./frame/notices.js";
 import { Panels } from "./frame/panels.js";
+import { startSigns } from "./frame/signs.js";
 import { startTags } from "./frame/tags.js";
 import { Timeline } from "./frame/timeline.js";
 import { placeIcons } from "./icons.js";
 import { Broadcast } from "./signal/broadcast.js";
+import { startBoard } from "./story/board.js";
 import { Card } from "./story/card.js";
 import { startFeed } from "./story/feed.js";
 import { Lead } from "./story/lead.js";
 import { Margins } from "./story/margins.js";
 import { startPreviously } from "./story/previously.js";
+import { Threads } from "./story/threads.js";
 import { startTicker } from "./story/ticker.js";
 import { startTranscript } from "./story/transcript.js";
 
@@ -38,6 +41,12 @@ function pick(slug) {
   card.open(slug);
 }
 
+/** @param {string} slug */
+function writeTo(slug) {
+  composer.address(slug);
+  byId("reply-text").focus();
+}
+
 /** The viewer goes to see what their message does. @param {string} slug */
 function watchDelivery(slug) {
   if (broadcast.replay) broadcast.goLive();
@@ -50,12 +59,13 @@ function watchDelivery(slug) {
 placeIcons();
 export const broadcast = new Broadcast();
 const margins = new Margins(broadcast);
+const threads = new Threads(broadcast);
 const panels = new Panels();
-const camera = new Camera(broadcast, pick);
+const camera = new Camera(broadcast, threads, pick);
 const outbox = new Outbox(broadcast);
 const composer = new Composer(broadcast, outbox, watchDelivery);
 const card = new Card(broadcast, panels);
-const lead = new Lead(broadcast, camera, margins, (id) => outbox.has(id));
+const lead = new Lead(broadcast, camera, margins, threads, (id) => outbox.has(id));
 const timeline = new Timeline(broadcast);
 new Clipper(broadcast, camera, lead, timeline);
 camera.onShot(() => composer.suggest(camera.shot.resident));
@@ -64,6 +74,8 @@ startAddress(broadcast, camera);
 startHud(broadcast);
 startNotices(broadcast);
 startTags(broadcast, camera, lead);
+startSigns(broadcast, camera, lead);
+startBoard(broadcast, threads, lead, writeTo);
 startTicker(broadcast, lead);
 startCast(broadcast, camera, pick);
 startFeed(broadcast, composer);

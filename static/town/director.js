@@ -53,6 +53,8 @@ export class Director {
     this.news = new Map();
     /** @type {Map<string, number>} */
     this.lastSeen = new Map();
+    /** The weight of each resident's weightiest open thread. @type {Map<string, number>} */
+    this.favourites = new Map();
   }
 
   /** The broadcast opens on the whole town. @param {number} now */
@@ -135,6 +137,7 @@ export class Director {
     for (const resident of residents) {
       let score = interest(resident) + this.newsOf(resident.slug, now);
       if (score < 1) continue;
+      score += (this.favourites.get(resident.slug) ?? 0) / 4;
       score +=
         Math.min(
           3,

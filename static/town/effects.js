@@ -2,9 +2,16 @@
 import { footX, footY } from "./actor.js";
 import { hash } from "./art/noise.js";
 import { POSES } from "./art/poses.js";
-import { mote } from "./art/things.js";
+import { mote, thing } from "./art/things.js";
+import { wordsOf } from "./fixtures.js";
+
+/** @typedef {{x: number, y: number}} Point */
 
 const HALO_MS = 6000;
+const FLIGHT_MS = 900;
+/** A good is then held up by whoever got it. */
+const SHOWN_MS = 2200;
+const MOST_BUCKETS = 5;
 /** @type {Record<string, string | undefined>} */
 const ICON_FOR = {
   well_dry: "alarm",
@@ -85,6 +92,8 @@ export class Effects {
       born: -Infinity,
     }));
     this.next = 0;
+    /** Things on their way from one hand to another. @type {{image: HTMLCanvasElement, from: Point, to: Point, born: number, shown: number}[]} */
+    this.flights = [];
   }
 
   /** @param {import("./types.js").StoryEvent} event @param {import("./troupe.js").Troupe} troupe @param {number} now */
@@ -107,6 +116,46 @@ export class Effects {
     actor.haloUntil = now + HALO_MS;
     actor.strike(POSES.cheer, now + 1200);
     this.burst(mote("sparkle"), actor.x, actor.y - 14, 14, 0, now);
+  }
+
+  /**
+   * Goods and votes changing hands, and the cheers for a result.
+   * @param {import("./types.js").StoryEvent} event
+   * @param {import("./troupe.js").Troupe} troupe
+   * @param {import("./fixtures.js").Fixture[]} fixtures
+   * @param {number} now
+   */
+  dramatise({ type, data }, troupe, fixtures, now) {
+    const actor = troupe.bySlug.get(data.resident),
+      taker = troupe.bySlug.get(data.to);
+    if (!actor) return;
+    const good = data.good && thing(wordsOf({ slug: data.good, name: data.names[data.good] ?? "" }));
+    const fixture = (/** @type {string} */ key) => fixtures.find((each) => each.key === key);
+    if (type === "handed" && taker) {
+      if (good) this.fly(good, actor, taker, now, SHOWN_MS);
+      for (let n = 0; n < Math.min(data.amount ?? 0, MOST_BUCKETS); n++) this.fly(thing("bucket"), actor, taker, now + n * 350, 0);
+    } else if (good && (type === "found" || type === "good")) {
+      this.fly(good, fixture(`good:${data.good}`) ?? actor, actor, now, SHOWN_MS);
+    } else if (type === "ballot") {
+      const voters = Object.keys(data.choices).flatMap((slug) => troupe.bySlug.get(slug) ?? []);
+      voters.forEach((voter, n) => this.fly(mote("paper"), voter, fixture("ballot:") ?? actor, now + n * 250, 0));
+      this.cheer(actor, actor, now);
+    } else if (type === "project" && data.status === "finished") {
+      this.cheer(actor, fixture(`project:${data.project}`) ?? actor, now);
+    }
+  }
+
+  /** @param {import("./actor.js").Actor} actor @param {Point} over @param {number} now */
+  cheer(actor, { x, y }, now) {
+    actor.strike(POSES.cheer, now + 5000);
+    actor.show("pride", now);
+    for (let n = 0; n < 4; n++) this.burst(mote(n % 2 ? "petal" : "star"), x, y - 24, 16, 30, now + n * 700);
+  }
+
+  /** @param {HTMLCanvasElement} image @param {Point} from @param {Point} to @param {number} born @param {number} shown */
+  fly(image, from, to, born, shown) {
+    this.flights = this.flights.filter((flight) => born - flight.born < 2 * (FLIGHT_MS + SHOWN_MS));
+    this.flights.push({ image, from, to, born, shown });
   }
 
   /**
@@ -148,5 +197,15 @@ export class Effects {
       );
     }
     ctx.globalAlpha = 1;
+    for (const { image, from, to, born, shown } of this.flights) {
+      if (now < born || now - born >= FLIGHT_MS + shown) continue;
+      const way = this.still ? 1 : Math.min(1, (now - born) / FLIGHT_MS),
+        rise = 9 + Math.sin(way * Math.PI) * 20;
+      ctx.drawImage(
+        image,
+        Math.round(from.x + (to.x - from.x) * way - image.width / 2),
+        Math.round(from.y + (to.y - from.y) * way - rise - image.height / 2),
+      );
+    }
   }
 }

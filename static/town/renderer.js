@@ -1,8 +1,7 @@
 // Draws a frame at the art's own size, lights it, and enlarges it onto the page's canvas in one copy.
-import { footX, footY } from "./actor.js";
 import { FIGURE } from "./art/figure.js";
 import { blankCanvas, contextOf } from "./art/pix.js";
-import { looseThing } from "./art/things.js";
+import { emote } from "./art/things.js";
 import { cover } from "./backdrop.js";
 import { Lighting } from "./lighting.js";
 import { drawBody, drawHalo, drawShadow, drawSigns } from "./players.js";
@@ -13,6 +12,7 @@ import { drawBody, drawHalo, drawShadow, drawSigns } from "./players.js";
  * @property {import("./backdrop.js").Backdrop} backdrop
  * @property {import("./ambience.js").Ambience} ambience
  * @property {import("./troupe.js").Troupe} troupe
+ * @property {import("./fixtures.js").Fixtures} fixtures
  * @property {import("./sky.js").Sky} sky
  * @property {import("./effects.js").Effects} effects
  * @property {number} moisture
@@ -100,21 +100,25 @@ export class Renderer {
   }
 
   /**
-   * Objects and residents, back to front, each then covered by whatever scenery stands before it.
+   * Fixtures and residents, back to front, each then covered by whatever scenery stands before it.
    * @param {Scene} scene
    * @param {number} clock
    * @param {number} now
    */
-  figures({ scenery, troupe, sky }, clock, now) {
+  figures({ scenery, troupe, fixtures, sky }, clock, now) {
     const { ctx } = this,
-      { actors, loose } = troupe;
-    for (let a = 0, o = 0; a < actors.length || o < loose.length;) {
-      if (o < loose.length && (a === actors.length || footY(loose[o].y) <= actors[a].y)) {
-        const image = looseThing(loose[o].type),
-          x = footX(loose[o].x) + 3,
-          y = footY(loose[o++].y);
-        drawShadow(ctx, x, y, image.width >> 1);
+      { actors } = troupe,
+      standing = fixtures.all;
+    for (let a = 0, o = 0; a < actors.length || o < standing.length;) {
+      if (o < standing.length && (a === actors.length || standing[o].y <= actors[a].y)) {
+        const { x, y, frames, kind, about } = standing[o++],
+          image = frames[Math.floor(clock / 220) % frames.length];
+        if (kind !== "project") drawShadow(ctx, x, y, image.width >> 1);
+        // Only viewers see what is hidden, so it is drawn as a ghost.
+        ctx.globalAlpha = about.hidden ? 0.7 : 1;
         ctx.drawImage(image, x - (image.width >> 1), y - image.height + 1);
+        ctx.globalAlpha = 1;
+        if (about.hidden) ctx.drawImage(emote("hide")[0], x + 2, y - image.height - 13);
         cover(ctx, scenery, x, y);
         continue;
       }

@@ -4,6 +4,7 @@ import { POSES } from "./art/poses.js";
 import { Backdrop } from "./backdrop.js";
 import { Camera } from "./camera.js";
 import { Effects } from "./effects.js";
+import { Fixtures } from "./fixtures.js";
 import { listen } from "./gestures.js";
 import { Operator } from "./operator.js";
 import { Renderer } from "./renderer.js";
@@ -35,8 +36,8 @@ export function createStage(canvas, { reducedMotion = false, onPick, onCamera, o
   const stopped = new AbortController();
   /** @type {import("./renderer.js").Scene | null} */
   let scene = null;
-  /** @type {Snapshot["residents"]} */
-  let residents = [];
+  /** @type {Snapshot} */
+  let shown;
   let layout = "",
     lastFrame = 0,
     lastFault = "",
@@ -64,7 +65,7 @@ export function createStage(canvas, { reducedMotion = false, onPick, onCamera, o
       fit();
       troupe.advance(elapsed, now);
       sky.advance(elapsed, reducedMotion);
-      operator.advance(elapsed, now, residents);
+      operator.advance(elapsed, now, shown.residents);
       scene.followed = operator.mode === "follow" ? operator.subjects[0] : "";
       renderer.draw(scene, camera, reducedMotion ? 0 : now, now);
       onFrame?.();
@@ -126,6 +127,7 @@ export function createStage(canvas, { reducedMotion = false, onPick, onCamera, o
           scenery,
           backdrop: new Backdrop(scenery),
           ambience: new Ambience(scenery),
+          fixtures: new Fixtures(scenery),
           troupe,
           sky,
           effects,
@@ -136,10 +138,11 @@ export function createStage(canvas, { reducedMotion = false, onPick, onCamera, o
         camera.town = scenery;
         layout = wanted;
       }
-      residents = snapshot.residents;
+      shown = snapshot;
       scene.moisture = snapshot.farm.moisture;
       scene.scenery.update(snapshot);
       troupe.update(snapshot, jump || first, rate > 0 ? rate : 1, now);
+      scene.fixtures.update(snapshot, troupe.loose);
       sky.update(snapshot, jump || first);
       // Painting the scenery takes a moment, which should not come out of the opening shot.
       if (first) operator.director.open(performance.now());
@@ -151,6 +154,28 @@ export function createStage(canvas, { reducedMotion = false, onPick, onCamera, o
     notice(event) {
       effects.notice(event, troupe, performance.now());
       operator.director.notice(event, performance.now());
+      if (!scene) return;
+      if (event.type === "ballot") {
+        scene.fixtures.countedAt = event.time;
+        scene.fixtures.update(shown, troupe.loose);
+      }
+      effects.dramatise(event, troupe, scene.fixtures.storied, performance.now());
+    },
+
+    /** The director leans towards residents by the weight of their stories. @param {Map<string, number>} weights */
+    favour(weights) {
+      operator.director.favourites = weights;
+    },
+
+    /** What the stories have put in the town. */
+    fixtures: () => scene?.fixtures.storied ?? [],
+
+    /** A point of the town in CSS pixels within the canvas, and how many of those an art pixel is. @param {number} townX @param {number} townY */
+    point(townX, townY) {
+      const scale = camera.scale / camera.ratio,
+        x = (townX - camera.view.left) * scale,
+        y = (townY - camera.view.top) * scale;
+      return { x, y, scale, visible: x >= 0 && x <= cssWidth && y >= 0 && y <= cssHeight };
     },
 
     /** In auto mode, frame these residents, the speaker first. @param {string[]} slugs @param {number} seconds */
@@ -158,7 +183,7 @@ export function createStage(canvas, { reducedMotion = false, onPick, onCamera, o
       const now = performance.now(),
         speaker = troupe.bySlug.get(slugs[0]);
       if (speaker?.resident.partner) speaker.strike(POSES.talk, now + Math.min(seconds, 4) * 1000);
-      operator.director.feature(slugs, seconds, residents, now);
+      operator.director.feature(slugs, seconds, shown?.residents ?? [], now);
       operator.rethinkAt = 0;
     },
 
@@ -185,12 +210,10 @@ export function createStage(canvas, { reducedMotion = false, onPick, onCamera, o
 
     /** The point just above a resident's head, and how far down its feet are, in CSS pixels within the canvas. @param {string} slug */
     anchor(slug) {
-      const actor = troupe.bySlug.get(slug),
-        { view, scale, ratio } = camera;
+      const actor = troupe.bySlug.get(slug);
       if (!actor) return { x: 0, y: 0, feet: 0, visible: false };
-      const x = ((actor.x - view.left) * scale) / ratio,
-        y = ((middleOf(actor) - 15 - view.top) * scale) / ratio;
-      return { x, y, feet: y + (25 * scale) / ratio, visible: x >= 0 && x <= cssWidth && y >= 0 && y <= cssHeight };
+      const { x, y, scale, visible } = stage.point(actor.x, middleOf(actor) - 15);
+      return { x, y, feet: y + 25 * scale, visible };
     },
 
     destroy() {

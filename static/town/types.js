@@ -5,6 +5,9 @@
  * Look
  * @typedef {{slug: string, kind: string, x: number, y: number, w: number, h: number, door: number[]}} Place
  * @typedef {{id: number, type: string, x: number, y: number, holder: string | null}} Thing
+ * @typedef {{slug: string, name: string, place: string, status: string, repair: boolean, lead: string | null, percent: number}} Project
+ * @typedef {{slug: string, name: string, at: string, holder: string | null, hidden: boolean, for_sale: boolean}} Good
+ * @typedef {{place: string, law: string | null, election: {count: number} | null}} Office
  * @typedef {object} Resident
  * @property {string} slug
  * @property {Look} look
@@ -29,7 +32,10 @@
  * @property {Place[]} places
  * @property {Thing[]} objects
  * @property {Resident[]} residents
- * @typedef {{type: string, salience: number, data: Record<string, any>}} StoryEvent
+ * @property {Project[]} [projects]
+ * @property {Good[]} [goods]
+ * @property {Office | null} [office]
+ * @typedef {{type: string, time: number, salience: number, data: Record<string, any>}} StoryEvent
  * @typedef {{left: number, top: number, width: number, height: number}} View the visible part of the town, in art
  * pixels
  */

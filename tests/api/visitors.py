@@ -76,8 +76,8 @@ def age(town, seconds):
 
 def public_reads(town):
     cards = [f"residents/{slug}/" for slug in town.residents.values_list("slug", flat=True)]
-    reads = ["", "events/?limit=1000", "timeline/", "seek/?time=99999", "stats/", "days/1/", "previously/", *cards]
-    return [f"{TOWN}/{read}" for read in reads]
+    reads = ["", "events/?limit=1000", "timeline/", "seek/?time=99999", "stats/", "days/1/", "previously/", "threads/"]
+    return [f"{TOWN}/{read}" for read in (*reads, *cards)]
 
 
 def everything_public(visitor, town):

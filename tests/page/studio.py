@@ -14,6 +14,7 @@ from world import scene, snapshots
 from world.story import chronicle
 from world.story.moves import ACTS
 from world.story.terms import pack
+from world.story.threads import Observer
 
 PATIENCE = 45_000
 DESKTOP = {"viewport": {"width": 960, "height": 600}}
@@ -94,6 +95,9 @@ class Studio:
             event = chronicle.record(held, "move", salience, listener=listener, text=said, **who, **pack(move), **data)
             if said:
                 held.emit("speech", salience, text=said, tone="neutral", move=event.seq, **who)
+            observer = Observer(held)
+            observer.follow()
+            observer.save()
         stream.publish(self.town.pk)
         return event
 

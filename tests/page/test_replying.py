@@ -121,7 +121,7 @@ def test_answering_a_post_and_reporting_it(studio):
     assert Reply.objects.values_list("resident__slug", "post").get() == ("wren", post.seq)
     studio.refused(401)
 
-    page.get_by_role("tab", name="Feed").click()
+    page.get_by_role("tab", name="Stories").click()
     page.get_by_role("button", name="Report this line").click()
     page.get_by_label("What is wrong with it?").fill("It is a rumour")
     assert not serious_faults(page)

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from qcity import takedown
-from tests.page.studio import aired
+from tests.page.studio import PHONE, aired
 from world.story.terms import Aim, Fact, Move
 
 BARREL = Fact("hides", "tomas", what="barrel", place="market")
@@ -30,3 +30,19 @@ def test_a_move_airs_once_as_speech_or_as_a_caption_and_a_takedown_reaches_what_
     studio.watch(page=page)
     expect(page.locator("#transcript")).to_contain_text("Mina tells Liam what is going round")
     assert frames and "cheese" not in "".join(frames)
+
+
+def test_a_newcomer_on_a_phone_reads_the_open_stories_in_their_language_and_writes_about_one(studio):
+    studio.step()
+    page = studio.watch(device=PHONE, locale="ko-KR")
+    first = page.locator("#threads > li").first
+    expect(first).to_contain_text("Odile 씨의 공약: strict rations.")
+    expect(first).to_contain_text("금요일 18:00")
+    expect(first).to_be_in_viewport(ratio=1)
+    expect(page.locator(".sign.secret")).to_have_text("숨겨짐: a barrel of water")
+
+    studio.move("bea", "tomas", Move("accuse", fact=BARREL), "You have a barrel!")
+    assert any("You have a barrel!" in bubble for bubble, caption, _ in aired(page, "몰아세운다") if "몰아" in caption)
+    first.get_by_role("button", name="Odile").tap()
+    expect(page.locator("#reply-to")).to_have_value("odile")
+    expect(page.locator("#reply-text")).to_be_focused()

@@ -8,6 +8,7 @@ from agents.models import Mind
 from tests.page.studio import PHONE, aired, serious_faults
 from tests.towns import arrange
 from world import clock
+from world.story.terms import Fact, Move
 
 PACE = """async (script) => {
     const {Pacer} = await import('/static/page/story/pacer.js');
@@ -35,18 +36,19 @@ PAINTED = """() => {
 
 def memorable(studio, text="Tomas took the last three buckets."):
     studio.step(2)
-    event = studio.say("odile", "I saw that.", to="tomas", tone="sharp")
+    event = studio.move(
+        "odile", "tomas", Move("accuse", fact=Fact("hides", "tomas", "", "barrel", "market")), "I saw that."
+    )
     mind = Mind.objects.get(resident__slug="odile")
     remember([Note(mind.pk, "saw", text, event.time, importance=10, seq=event.seq)])
     studio.step(2)
 
 
 def test_a_visitor_on_a_phone_sees_a_town_its_stakes_and_what_came_before(studio):
-    memorable(studio)
+    studio.step(2)
     page = studio.watch(device=PHONE)
 
-    aired(page, "Previously in Q City")
-    aired(page, "Tomas took the last three buckets.")
+    aired(page, "Previously in Q CityWho will be mayor? Odile stands for mayor")
     well = studio.snapshot()["well"]
     expect(page.locator("#well")).to_contain_text(f"{int(well['level'])}/{well['capacity']:g}")
     for part in ("#stage", "#lower-third", "#well", "#clock", "#premise", "#send", ".member >> nth=-1"):
@@ -88,7 +90,7 @@ def test_following_a_resident_by_click_and_by_keyboard(studio):
     page.get_by_role("button", name="Close the card").press("Escape")
     expect(card).to_be_hidden()
     expect(page.locator(".member[data-slug=liam]")).to_be_focused()
-    page.get_by_role("tab", name="Feed").press("ArrowLeft")
+    page.get_by_role("tab", name="Stories").press("ArrowLeft")
     expect(page.get_by_role("tabpanel", name="Transcript")).to_be_visible()
     page.locator("#stage").press("Home")
     expect(label).to_contain_text("Auto camera")
@@ -113,7 +115,9 @@ def test_the_recap_leads_to_a_scene_that_saves_as_a_video_with_its_speech(studio
     memorable(studio)
     page = studio.watch()
     page.get_by_role("link", name="Recap").click()
-    expect(page.locator("#top-scene")).to_contain_text("Tomas took the last three buckets.")
+    expect(page.locator("#top-scene")).to_contain_text("Odile accuses Tomas of hiding a barrel")
+    expect(page.locator("#retold > li").first).to_contain_text("be caught hiding a barrel of water?still open")
+    expect(page.locator("#moments")).to_contain_text("Tomas took the last three buckets.")
     assert not serious_faults(page)
 
     page.get_by_role("link", name="Play the scene").click()

@@ -207,3 +207,38 @@ def test_any_footprint_look_verb_and_weather_draws(rig):
     )
     assert not page.errors
     assert pictures[4] < pictures[3] < pictures[0], "night is darker than dusk, and dusk in rain than dawn"
+
+
+def test_any_work_rises_in_stages_and_goods_the_ballot_box_and_the_law_stand_on_clear_ground(rig):
+    projects = [
+        {"slug": slug, "name": slug, "place": "plaza", "lead": "ada", "status": "begun", "percent": 0}
+        for slug in ("pump", "spring", "plot", "bandstand")
+    ]
+    goods = [
+        {
+            "slug": slug,
+            "name": slug,
+            "at": "plaza",
+            "holder": holder,
+            "hidden": slug == "barrel",
+            "for_sale": not holder,
+        }
+        for slug, holder in (("barrel", "bo"), ("spade", "bo"), ("astrolabe", None))
+    ]
+    office = {"place": "plaza", "law": "rations", "election": {"count": 18 * 3600}}
+    page = rig(snapshot(projects=projects, goods=goods, office=office))
+
+    standing = page.evaluate("stage.fixtures().map(({key, x, y}) => [key, x, y])")
+    assert [key for key, _, _ in standing[4:]] == ["ballot:", "law:", "good:barrel", "good:astrolabe"]
+    assert len({(x, y) for _, x, y in standing}) == 8
+    stages = [{"percent": percent} for percent in (0, 20, 50, 80)] + [{"status": "finished"}, {"status": "worn"}]
+    pictures = page.evaluate(
+        """(stages) => stages.flatMap((change) => {
+            stage.show({...town, projects: town.projects.map((project) => ({...project, ...change}))});
+            wind(16);
+            return stage.fixtures().slice(0, 4).map(({frames}, at) => at + frames[0].toDataURL());
+        })""",
+        stages,
+    )
+    assert len(set(pictures)) == 4 * len(stages)
+    assert not page.errors

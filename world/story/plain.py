@@ -177,7 +177,12 @@ def question(kind: str, opening: Data, time: int, texts: Texts) -> str:
         "feud": _("Will %(a)s get even with %(whom)s?"),
         "gathering": _("Who will come to %(gathering)s at %(a)s's invitation?"),
     }
-    return particles.settle(questions[kind] % _words(opening, phrases_for(opening, time, texts)))
+    phrases = phrases_for(opening, time, texts)
+    words = _words(opening, phrases)
+    if kind == "secret" and opening["fact"]["kind"] == "hides":  # With no place, since the thing may be moved.
+        questions[kind] = _("Will %(a)s be caught hiding %(what)s?")
+        words["what"] = phrases.name(opening["fact"].get("what", ""))
+    return particles.settle(questions[kind] % words)
 
 
 def told(type: str, data: Data, time: int, texts: Texts) -> dict[str, Any]:

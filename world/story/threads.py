@@ -10,6 +10,7 @@ from world.story import patterns
 OPEN = rows.Query(lambda town: Thread.objects.filter(town=town, closed=None).order_by("number"))
 BEATS_KEPT = 40
 FIRST_BEATS = 5
+LAST_BEATS = 10
 CAST = 5
 LEADING = 6
 """The salience at which a beat brings its people into the cast."""
@@ -66,7 +67,9 @@ class Observer:
         if leads:
             thread.cast = list(dict.fromkeys([*thread.cast, *patterns.cast(event.type, event.data)]))[:CAST]
         beats = [*thread.beats, event.public()]
-        thread.beats = beats[:FIRST_BEATS] + beats[FIRST_BEATS:][FIRST_BEATS - BEATS_KEPT :]
+        if len(beats) > BEATS_KEPT:  # Each day's recap needs that day's turns, so the dullest goes and not the oldest.
+            beats.remove(min(beats[FIRST_BEATS:-LAST_BEATS], key=lambda beat: beat["salience"]))
+        thread.beats = beats
 
     def _announce(self, thread: Thread, status: str, causes: Any, outcome: str = "") -> None:
         told = {"thread": thread.number, "kind": thread.kind, "cast": thread.cast, "status": status}

@@ -2,12 +2,15 @@
 import { createStage } from "../../town/stage.js";
 import { byId, el, refill } from "../dom.js";
 import { _ } from "../i18n.js";
+import { words } from "../story/quotes.js";
 import { activity, placeName } from "../story/vocabulary.js";
 
 const ZOOM_STEP = 1.5;
 const PAN_STEP = 48;
 /** Speech goes above a resident, so a tall caption may push the shot up by this share of the picture at most. */
 const MOST_LIFT = 0.14;
+/** A wordless move needs no such room, and its caption must not hide those who make it. */
+const MOST_LIFT_WORDLESS = 0.4;
 
 /** @param {"auto" | "follow" | "free"} mode @param {import("../types.js").Resident | undefined} resident */
 function modeName(mode, resident) {
@@ -24,9 +27,10 @@ export class Camera {
   #frameListeners = [];
   #shotListeners = [];
 
-  /** @param {import("../signal/broadcast.js").Broadcast} broadcast @param {(slug: string) => void} onPick */
-  constructor(broadcast, onPick) {
+  /** @param {import("../signal/broadcast.js").Broadcast} broadcast @param {import("../story/threads.js").Threads} threads @param {(slug: string) => void} onPick */
+  constructor(broadcast, threads, onPick) {
     this.broadcast = broadcast;
+    this.threads = threads;
     this.canvas = byId("stage");
     this.stage = createStage(this.canvas, {
       reducedMotion: matchMedia("(prefers-reduced-motion: reduce)").matches,
@@ -39,6 +43,11 @@ export class Camera {
       this.#label();
     });
     broadcast.on("story", (event) => this.stage.notice(event));
+    threads.onChange(() => {
+      // Lightest first, so that each resident is left with their weightiest.
+      this.stage.favour(new Map(threads.open.toReversed().flatMap(({ cast, weight }) => cast.slice(0, 2).map((slug) => [slug, weight]))));
+      this.#label();
+    });
     const sizes = new ResizeObserver(() => this.#measure());
     for (const id of ["stage", "hud", "lower-third"]) sizes.observe(byId(id));
     this.#wireControls();
@@ -70,7 +79,8 @@ export class Camera {
     const hud = byId("hud").getBoundingClientRect();
     this.size = { width: picture.width, height: picture.height };
     const top = Math.max(0, hud.bottom - picture.top) + 8;
-    this.insets = { top, right: 0, bottom: Math.min(byId("lower-third").offsetHeight, picture.height * MOST_LIFT), left: 0 };
+    const lift = byId("bubble").hidden ? MOST_LIFT_WORDLESS : MOST_LIFT;
+    this.insets = { top, right: 0, bottom: Math.min(byId("lower-third").offsetHeight, picture.height * lift), left: 0 };
     this.stage.setInsets(this.insets);
   }
 
@@ -101,7 +111,7 @@ export class Camera {
     });
   }
 
-  /** The caption that says who or what is in shot, which is also how a newcomer learns the cast. */
+  /** The caption that says who is in shot and what story they are in, which is also how a newcomer learns the cast. */
   #label() {
     const town = this.broadcast.snapshot;
     if (!town) return;
@@ -110,9 +120,11 @@ export class Camera {
     const place = placeName(town, this.shot.place ?? resident?.place);
     const doing = resident && activity(town, resident);
     byId("camera-auto").setAttribute("aria-pressed", String(mode === "auto"));
-    const shown = [mode, place, doing, resident?.name, resident?.role, resident?.by, resident?.parched];
+    const question = resident && this.threads.about(resident)?.question;
+    const shown = [question, mode, place, doing, resident?.name, resident?.role, resident?.by, resident?.parched];
     refill(byId("camera-label"), shown, () => [
-      el("p.kicker", {}, modeName(mode, resident), place && el("bdi", {}, place)),
+      el(question && mode === "auto" ? "p.unseen" : "p.kicker", {}, modeName(mode, resident), place && el("bdi", {}, place)),
+      question && el("p.kicker.question", {}, words(question)),
       resident &&
         el(
           "div.chyron",

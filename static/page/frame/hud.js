@@ -2,7 +2,7 @@
 import { byId, refill, setText } from "../dom.js";
 import { _ } from "../i18n.js";
 import { icon } from "../icons.js";
-import { WEATHER, clock, dayName, dayOf, hourOf, wellState } from "../story/vocabulary.js";
+import { WEATHER, clock, dayName, dayOf, hourOf, weekday, wellState } from "../story/vocabulary.js";
 
 const WELL = { fine: _("The well"), low: _("Well low"), dry: _("Well dry") };
 
@@ -12,7 +12,8 @@ function showTown({ time, weather, well }) {
   const sky = weather === "clear" && (hour < 6 || hour >= 20) ? "moon" : weather;
   refill(byId("sky"), sky, () => [icon(sky)]);
   setText(byId("clock"), clock(time));
-  setText(byId("day"), `${dayName(dayOf(time))} · ${WEATHER[weather] ?? weather}`);
+  setText(byId("day"), `${dayName(dayOf(time))} · ${weekday(time, "short")}`);
+  byId("sky").setAttribute("aria-label", WEATHER[weather] ?? weather);
 
   const state = wellState(well);
   const gauge = byId("well-gauge");

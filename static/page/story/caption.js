@@ -6,7 +6,7 @@ import { icon } from "../icons.js";
 import { person } from "../people.js";
 import { sentence } from "./quotes.js";
 import { told } from "./told.js";
-import { namesOf } from "./vocabulary.js";
+import { nameOf, namesOf } from "./vocabulary.js";
 
 /**
  * What the residents in a scene may not know.
@@ -26,6 +26,13 @@ export function asides(town, event, plain) {
   ].filter(Boolean);
 }
 
+/** Who voted for whom: a show of hands. @param {import("../types.js").Snapshot} town @param {{votes: Record<string, number>, choices: Record<string, string>}} ballot */
+function tally(town, { votes, choices }) {
+  const voters = (candidate) => Object.keys(choices).filter((slug) => choices[slug] === candidate).map((slug) => face(person(town, slug)));
+  const row = ([slug, count]) => el("li", {}, el("bdi", {}, nameOf(town, slug)), el("b", {}, count), el("span.faces", {}, ...voters(slug)));
+  return el("ol.tally", {}, ...Object.entries(votes).sort((a, b) => b[1] - a[1]).map(row));
+}
+
 /**
  * Under speech, the plain sentence is left out unless the viewer needs it as a subtitle.
  * @param {import("../types.js").Snapshot} town
@@ -38,7 +45,7 @@ export function caption(town, line, event, question) {
   const notes = asides(town, event, Boolean(plain));
   if (!plain && !notes.length && !question) return null;
   const faces = plain && el("span.faces", {}, ...line.cast.map((slug) => face(person(town, slug))));
-  const text = el("div", {}, plain && el("p", {}, sentence(plain)), notes.length > 0 && el("p.asides", {}, ...notes));
+  const text = el("div", {}, plain && el("p", {}, sentence(plain)), event.type === "ballot" && tally(town, event.data), notes.length > 0 && el("p.asides", {}, ...notes));
   return el(
     event.data.lie ? "div.beat.lying" : "div.beat",
     {},

@@ -2,8 +2,9 @@
 import { readTown, tryLater } from "../api.js";
 import { byId, el, fill, meter, refill } from "../dom.js";
 import { face } from "../face.js";
-import { _, percent } from "../i18n.js";
+import { _, language, percent } from "../i18n.js";
 import { overnight } from "./growth.js";
+import { MOTIVES } from "./motives.js";
 import { words } from "./quotes.js";
 import { FEELINGS, NEEDS, activity, clock, moment } from "./vocabulary.js";
 
@@ -41,6 +42,7 @@ function attitude(regard) {
 
 /** Each section of the card by its field in the API's answer. @type {Record<string, (value: any, town: import("../types.js").Snapshot) => import("../dom.js").Child[]>} */
 const SECTIONS = {
+  ...MOTIVES,
   biography: (text, town) => [words(text, town.language)],
   feelings: (feelings) => {
     const felt = Object.entries(feelings ?? {}).filter(([, level]) => level >= FAINTEST_FEELING);
@@ -135,7 +137,7 @@ export class Card {
   #reload() {
     this.#asked++;
     for (const field of Object.keys(SECTIONS)) refill(byId(`card-${field}`), "loading", () => []);
-    byId("card-mind").hidden = true;
+    byId("card-mind").hidden = byId("card-motives").hidden = true;
     fill(byId("card-trouble"));
     this.#load();
   }
@@ -144,13 +146,13 @@ export class Card {
     if (!this.#isOpen) return;
     const mine = ++this.#asked;
     try {
-      const mind = await readTown(`residents/${this.slug}/`, { staff: true });
+      const mind = await readTown(`residents/${this.slug}/?lang=${language}`, { staff: true });
       if (mine !== this.#asked) return;
       for (const [field, draw] of Object.entries(SECTIONS)) {
         refill(byId(`card-${field}`), [mind[field]], () => draw(mind[field], this.broadcast.snapshot));
       }
       byId("card-baselines").parentElement.hidden = !mind.baselines;
-      byId("card-mind").hidden = false;
+      byId("card-mind").hidden = byId("card-motives").hidden = false;
       fill(byId("card-trouble"));
     } catch (error) {
       tryLater(error);

@@ -1,7 +1,7 @@
 // Events that have no words of their own, told in one sentence.
 import { _ } from "../i18n.js";
 import { told } from "./told.js";
-import { dayOf, nameOf } from "./vocabulary.js";
+import { dayOf, nameOf, placeName } from "./vocabulary.js";
 
 /** @type {Record<string, (facts: Record<string, any>) => string | undefined>} */
 const HEADLINES = {
@@ -47,10 +47,14 @@ export function headline(town, event) {
 }
 
 /** What the ticker says when there is no news: how things stand. @param {import("../types.js").Snapshot} town */
-export function standings({ well, residents }) {
+export function standings(town) {
+  const { well, residents, office, goods = [] } = town;
   const most = (measure) => residents.reduce((best, resident) => (measure(resident) > measure(best) ? resident : best));
   const lines = [_("The town's only well holds %(level)s of %(capacity)s", { ...well, level: Math.floor(well.level) })];
   if (!residents.length) return lines;
+  if (office?.holder) lines.push(_("%(name)s is %(office)s", { name: nameOf(town, office.holder), office: office.name }));
+  if (office?.law) lines.push(_("The law: %(law)s", office));
+  for (const { name, at } of goods.filter(({ hidden }) => hidden)) lines.push(_("Hidden at %(place)s: %(name)s", { name, place: placeName(town, at) }));
   const taker = most((resident) => resident.drawn);
   const thirstiest = most((resident) => -resident.needs.thirst);
   if (taker.drawn) lines.push(_("%(name)s has drawn the most water: %(drawn)s", taker));

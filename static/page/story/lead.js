@@ -11,12 +11,13 @@ import { words } from "./quotes.js";
 import { told } from "./told.js";
 
 const STEP_MS = 100;
+const WEIGHT_PER_SALIENCE = 4;
 const MARGIN = 8;
 /** Room under a bubble for its tail. */
 const TAIL = 10;
 
 export class Lead {
-  pacer = new Pacer();
+  pacer = new Pacer((line) => this.threads.weight(this.#threadOf(line)?.data.thread) / WEIGHT_PER_SALIENCE);
   /** Seconds of programme time, which stands still while a replay is paused and runs with its speed. */
   #now = 0;
   #answerAt = 0;
@@ -28,12 +29,14 @@ export class Lead {
    * @param {import("../signal/broadcast.js").Broadcast} broadcast
    * @param {import("../frame/camera.js").Camera} camera
    * @param {import("./margins.js").Margins} margins
+   * @param {import("./threads.js").Threads} threads
    * @param {(replyId: string) => boolean} isMine
    */
-  constructor(broadcast, camera, margins, isMine) {
+  constructor(broadcast, camera, margins, threads, isMine) {
     this.broadcast = broadcast;
     this.camera = camera;
     this.margins = margins;
+    this.threads = threads;
     broadcast.on("story", (event) => {
       const line = lineOf(event);
       if (!line || this.#distracts(line)) return;
@@ -51,6 +54,17 @@ export class Lead {
   get showing() {
     const line = this.pacer.leading;
     return line && this.#answerAt ? { ...line, said: null } : line;
+  }
+
+  /** The id of the thread that the line on screen belongs to. */
+  get thread() {
+    return this.pacer.leading && this.#threadOf(this.pacer.leading)?.data.thread;
+  }
+
+  /** The event that puts a line in a thread: one that it closes, or else the weightiest. @param {import("./lines.js").Line} line */
+  #threadOf(line) {
+    const weight = ({ data }) => (data.status === "closed" ? Number.MAX_VALUE : this.threads.weight(data.thread));
+    return this.margins.behind(line)?.threads.toSorted((a, b) => weight(b) - weight(a))[0];
   }
 
   /** Play a line that no event brought. @param {import("./lines.js").Line} line */
@@ -100,8 +114,8 @@ export class Lead {
     if (line?.kind === "narration") {
       fill(this.#caption, el("div.narration", {}, el("b.kicker", {}, _("Narrator")), words(line.said.text, town.language)));
     } else if (line?.kind === "previously") {
-      const memory = el("div", {}, face(person(town, line.data.resident)), words(line.said.text, town.language));
-      fill(this.#caption, el("div.flashback", {}, el("b.kicker", {}, _("Previously in %(name)s", town), el("bdi", {}, line.data.name)), memory));
+      const story = el("div", {}, face(person(town, line.data.cast[0])), words(line.said.text));
+      fill(this.#caption, el("div.flashback", {}, el("b.kicker", {}, _("Previously in %(name)s", town)), story));
     } else if (line?.kind === "heard") {
       const { changed, chosen, by } = line.data;
       const flag = el(
@@ -114,7 +128,8 @@ export class Lead {
       fill(this.#caption, flag);
     } else {
       const story = line && this.margins.behind(line);
-      fill(this.#caption, story && caption(town, line, story.event, story.threads[0] ? told(story.threads[0], "question") : null));
+      const thread = story && this.#threadOf(line);
+      fill(this.#caption, story && caption(town, line, story.event, thread ? told(thread, "question") : null));
     }
   }
 

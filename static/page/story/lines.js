@@ -48,11 +48,12 @@ export function lineOf(event) {
   return (kind === "heard" ? line.message : line.said) ? line : null;
 }
 
-/** A memory as part of a newcomer's recap. @param {{resident: string, name: string, time: number, text: string}} memory @returns {Line} */
-export function flashback(memory) {
+/** A story as part of a newcomer's recap: its question, and where it has got to. @param {import("../types.js").Story} story @returns {Line} */
+export function flashback(story) {
   const [rank] = KINDS.speech;
-  const texts = { said: { id: 0, text: memory.text }, message: null, viewer: null };
-  return { kind: "previously", seq: 0, time: memory.time, data: memory, rank, patience: 40, cast: [], resident: null, ...texts };
+  const latest = story.ending ?? story.turns.at(-1);
+  const texts = { said: { id: 0, text: `${story.question} ${latest.plain}` }, message: null, viewer: null };
+  return { kind: "previously", seq: 0, time: latest.time, data: story, salience: CAPTIONED, rank, patience: 40, cast: [], resident: null, ...texts };
 }
 
 /** The line without whatever was retracted since it was made; null if that leaves nothing. @param {Line} line */

@@ -8,7 +8,7 @@ import { words } from "./quotes.js";
 import { moment } from "./vocabulary.js";
 
 /** A replay starts this many events early, so that the moment is seen to happen. */
-const RUN_UP = 8;
+export const RUN_UP = 8;
 
 /**
  * A resident's memory of something that mattered, with a link that replays it.

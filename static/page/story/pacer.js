@@ -27,6 +27,11 @@ export class Pacer {
   /** @type {{line: import("./lines.js").Line, since: number}[]} */
   #waiting = [];
 
+  /** @param {(line: import("./lines.js").Line) => number} [importance] what a line's story adds to its salience */
+  constructor(importance = () => 0) {
+    this.importance = importance;
+  }
+
   get idle() {
     return !this.leading && !this.#waiting.length;
   }
@@ -55,7 +60,7 @@ export class Pacer {
   #take() {
     const lines = this.#waiting.map(({ line }) => line).filter((line, _at, [first]) => line.rank === first.rank);
     if (!lines.length) return null;
-    const pull = (line) => (line.salience ?? 0) + (this.leading && sceneOf(line) === sceneOf(this.leading) ? LOYALTY : 0);
+    const pull = (line) => (line.salience ?? 0) + this.importance(line) + (this.leading && sceneOf(line) === sceneOf(this.leading) ? LOYALTY : 0);
     const best = lines[0].rank >= INTERRUPTS ? lines[0] : lines.reduce((most, line) => (pull(line) > pull(most) ? line : most));
     const next = lines.findIndex((line) => sceneOf(line) === sceneOf(best));
     return this.#waiting.splice(next, 1)[0].line;

@@ -1,13 +1,13 @@
 import { readTown, tryLater } from "../api.js";
 import { hasJoined } from "../audience/viewer.js";
-import { byId, fill, setText } from "../dom.js";
-import { ngettext } from "../i18n.js";
+import { byId, refill, setText } from "../dom.js";
+import { language, ngettext } from "../i18n.js";
 import { recall, remember } from "../storage.js";
 import { flashback } from "./lines.js";
-import { momentItem } from "./moments.js";
+import { storyItem } from "./retold.js";
 
 const REFRESH_MS = 120_000;
-/** How many of the moments are also played over the picture when a viewer tunes in. */
+/** How many of the stories are also played over the picture when a viewer tunes in. */
 const ON_AIR = 2;
 /** Someone who saw them this recently is not shown them again. */
 const AWAY_MS = 20 * 60_000;
@@ -21,27 +21,27 @@ export function startPreviously(broadcast, lead) {
   let asked = 0;
   let welcomed = "overlay" in document.body.dataset || Date.now() - Number(recall("welcomed")) < AWAY_MS;
   byId("previously").open = !hasJoined();
-  byId("welcome").hidden = hasJoined();
+  byId("welcome").hidden = byId("premise").hidden = hasJoined();
 
-  function show(moments) {
-    fill(byId("moments"), ...moments.map((memory) => momentItem(broadcast.snapshot, memory)));
-    byId("previously").hidden = !moments.length;
+  /** @param {import("../types.js").Story[]} stories */
+  function show(stories) {
+    refill(byId("retold"), stories, () => stories.map((story) => storyItem(broadcast.snapshot, story)));
+    byId("previously").hidden = !stories.length;
   }
 
   async function load() {
     const mine = ++asked;
     if (broadcast.offAir || !broadcast.snapshot) return;
-    const { moments } = await readTown("previously/");
+    const { stories } = await readTown(`previously/?lang=${language}`);
     if (mine !== asked) return;
-    show(moments);
+    show(stories);
     if (welcomed || broadcast.replay) return;
     welcomed = true;
     remember("welcomed", String(Date.now()));
-    const weightiest = moments.toSorted((a, b) => b.importance - a.importance).slice(0, ON_AIR);
-    for (const memory of moments) if (weightiest.includes(memory)) lead.add(flashback(memory));
+    for (const story of stories.slice(0, ON_AIR)) lead.add(flashback(story));
   }
 
-  // Memories do not say which lines they were made from, so any retraction clears them until they are read again.
+  // Stories do not say which lines they quote, so any retraction clears them until they are read again.
   const reload = () => {
     show([]);
     load().catch(tryLater);

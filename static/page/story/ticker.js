@@ -9,6 +9,12 @@ const QUIET_TURNS = 2;
 const BACKLOG = 4;
 const ECHOES = new Set(["handed", "talk_started"]);
 
+/** What is captioned, or only repeats the move beside it, has aired already. A draw matters when it empties the well. @param {import("../types.js").TownEvent} event */
+function isNews(event) {
+  const least = event.type === "drew" ? 7 : event.data.plain ? 4 : 0;
+  return event.salience >= least && !ECHOES.has(event.type) && !lineOf(event);
+}
+
 /**
  * One headline at a time. It holds still while a viewer's message leads.
  * @param {import("../signal/broadcast.js").Broadcast} broadcast
@@ -33,8 +39,7 @@ export function startTicker(broadcast, lead) {
   }
 
   broadcast.on("story", (event) => {
-    // What is captioned, or only repeats the move beside it, has aired already.
-    if (lineOf(event) || ECHOES.has(event.type) || !headline(broadcast.snapshot, event)) return;
+    if (!isNews(event) || !headline(broadcast.snapshot, event)) return;
     news.push(event);
     if (news.length <= BACKLOG) return;
     const dullest = news.reduce((least, other) => (other.salience < least.salience ? other : least));

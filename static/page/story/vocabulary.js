@@ -1,5 +1,5 @@
 // The town's fixed terms, in the viewer's language.
-import { _, speaks } from "../i18n.js";
+import { _, language, listed, speaks } from "../i18n.js";
 import { person } from "../people.js";
 
 /** @typedef {import("../types.js").Snapshot} Snapshot */
@@ -38,14 +38,29 @@ export const clock = (time) => [hourOf(time), Math.floor((time % 3600) / 60)].ma
 /** @param {number} day */
 export const dayName = (day) => _("Day %(day)s", { day });
 
+const WEEKDAY = { long: new Intl.DateTimeFormat(language, { weekday: "long" }), short: new Intl.DateTimeFormat(language, { weekday: "short" }) };
+
+/** Day 1 is a Monday, as 1 January 2024 was. @param {number} time @param {"long" | "short"} [length] */
+export const weekday = (time, length = "long") => WEEKDAY[length].format(new Date(2024, 0, dayOf(time)));
+
+/** @param {Snapshot} town @param {number} deadline */
+export const isSoon = (town, deadline) => dayOf(deadline) <= dayOf(town.time);
+
+/** "Today 18:00", "Friday 18:00", "Day 12". @param {Snapshot} town @param {number} deadline */
+export function due(town, deadline) {
+  const days = dayOf(deadline) - dayOf(town.time);
+  if (days > 6) return dayName(dayOf(deadline));
+  return `${days < 1 ? _("Today") : days < 2 ? _("Tomorrow") : weekday(deadline)} ${clock(deadline)}`;
+}
+
 /** "Day 2, 07:05". @param {number} time */
 export const moment = (time) => `${dayName(dayOf(time))}, ${clock(time)}`;
 
 /** @param {Snapshot | null} town @param {string} slug */
 export const nameOf = (town, slug) => person(town, slug)?.name ?? slug;
 
-/** "Mina, Liam and Bea". @param {Snapshot | null} town @param {string[]} slugs */
-export const namesOf = (town, slugs) => new Intl.ListFormat(document.documentElement.lang).format(slugs.map((slug) => nameOf(town, slug)));
+/** @param {Snapshot | null} town @param {string[]} slugs */
+export const namesOf = (town, slugs) => listed(slugs.map((slug) => nameOf(town, slug)));
 
 /** The town's own name for a place, or its kind where the viewer reads another language. @param {Snapshot} town @param {string | null} slug */
 export function placeName(town, slug) {

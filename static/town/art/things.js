@@ -3,6 +3,10 @@ import { seedOf } from "./noise.js";
 import { KEY, WHITE } from "./palette.js";
 import { Pix, painted } from "./pix.js";
 
+const BARREL = [".4444444.", "4cBBBBBb2", "344444432", "666666655", "443443322", "443443322", "666666655", "343433322", ".3232222."];
+const BASKET = ["..3333..", ".3....3.", ".3RgYR3.", "44444443", "43434342", ".343432."];
+const SACK = ["..x..x..", "...22...", "..WWWx..", ".WWWWWx.", "WWWgWWxx", "WWgggWxx", "WWWWWxxx", ".xxxxxx."];
+
 /** @type {Record<string, string[]>} */
 const THINGS = {
   lantern: ["..666..", ".6...6.", ".55555.", ".5YwY5.", ".5YwY5.", ".5oYo5.", ".55555."],
@@ -23,6 +27,19 @@ const THINGS = {
     ".vv...xx.xx...vv.",
   ],
   bucket: [".66666.", "6.....6", "8cBBBB7", "8888776", "8877766", ".87766.", ".87766."],
+  barrel: BARREL,
+  cask: BARREL,
+  keg: BARREL,
+  pipe: [".......oo.", "......oYYo", "yYYYYYYYo.", "ooooooooo.", "y......y.."],
+  spade: ["33333", "..3..", "..3..", "..3..", "..3..", "88876", "88776", ".876."],
+  sack: SACK,
+  seed: SACK,
+  jar: [".RRRR.", ".rwwr.", "oYYYYo", "oYwwYo", "oYwwYo", "oYYYoo", ".oooo."],
+  basket: BASKET,
+  hamper: BASKET,
+  " ring": ["..cB..", "..Bb..", ".8887.", "8....7", "8....7", ".7776."],
+  telescope: [".......Yo.", ".....YYYoc", "...YYyoooc", "22yyoo.o..", "22oo......"],
+  shawl: ["VVVVVVVVv", ".VPVVVPv.", "..VVPVv..", "..wVVvw..", "...wvw..."],
 };
 const PARCEL = [".YY.YY.", "...Y...", "fffYfff", "fffYfff", "YYYYYYy", "fffYfff", "dddyddd"];
 const WRAPPINGS = [
@@ -132,11 +149,12 @@ const MOTES = {
   leaf: [".YY", "oo."],
   petal: ["PP", ".p"],
   bubble: [".w.", "wcw", ".w."],
+  paper: ["wwww", "wRww", "wwww"],
   marker: ["YYYYY", ".YYo.", "..o.."],
 };
 
 /** A particle's picture. */
 export const mote = painted((/** @type {string} */ name) => {
   const pix = new Pix(MOTES[name][0].length + 2, MOTES[name].length + 2).stamp(MOTES[name], 1, 1);
-  return (["z", "note", "marker"].includes(name) ? pix.outline() : pix).canvas();
+  return (["z", "note", "marker", "paper"].includes(name) ? pix.outline() : pix).canvas();
 });
