@@ -57,7 +57,7 @@ def test_the_schema_is_valid_covers_every_route_and_describes_real_answers(town,
     step(town, 6)
     remember(town, "mina", "I like it here.", kind="reflection")
     for path, operations in schema["paths"].items():
-        if "get" in operations and "/lab/" not in path:  # Those need a researcher: see tests/lab.
+        if "get" in operations and "/lab/" not in path and ".csv" not in path:  # See tests/lab for those.
             response = ana.get(path.format(town="qcity", slug="mina", day=1, id=reply), {"time": 0})
             shape = operations["get"]["responses"]["200"]["content"]["application/json"]["schema"]
             Draft202012Validator(shape | {"components": schema["components"]}).validate(response.json())
@@ -135,7 +135,7 @@ def test_a_recap_tells_the_top_memories_once_each_and_finds_their_scene(town, an
 def test_stats_and_timeline_follow_the_log(town, ana):
     step(town)
     opening = ana.read(f"{TOWN}/")["well"]["level"]
-    arrange(town, {"tomas": {"drawn": 9}}, well_level=4)
+    arrange(town, {"tomas": {"drawn": 9}}, well_level=4, time=town.time + clock.HOUR)
     speech = say(town, "Who did this?")
     arrange(town, well_level=6)
     stats = ana.read(f"{TOWN}/stats/")

@@ -35,7 +35,7 @@ PAINTED = """() => {
 
 
 def memorable(studio, text="Tomas took the last three buckets."):
-    studio.step(2)
+    studio.change(time=studio.step(2)["time"] + clock.HOUR)  # The scene then leaves out the town's opening.
     event = studio.move(
         "odile", "tomas", Move("accuse", fact=Fact("hides", "tomas", "", "barrel", "market")), "I saw that."
     )
