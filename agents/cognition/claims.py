@@ -40,9 +40,8 @@ def fault(line: str, view: Outlook, told: str, move: Move | None = None) -> str:
     scene = view.scene
     if scene.town.language.partition("-")[0] != "en":
         return ""
-    known = " ".join(
-        [told, scene.town.name, *(entry.name for entry in (*scene.residents.values(), *scene.places.values()))]
-    )
+    names = [*(other.name for other in scene.residents.values()), *(place.name for place in scene.places.values())]
+    known = " ".join([told, scene.town.name, *names])
     if any(name not in COMMON and name not in known for name in (*NAME.findall(line), *TITLED.findall(line))):
         return "invented someone"
     lives = " ".join([told, view.me.biography]).lower()

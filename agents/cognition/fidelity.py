@@ -160,7 +160,8 @@ class Test:
 
 
 def _likeness(line: str, text: str) -> float:
-    return SequenceMatcher(None, *(re.findall(r"\w+", words.lower()) for words in (line, text))).ratio()
+    ours, theirs = (re.findall(r"\w+", words.lower()) for words in (line, text))
+    return SequenceMatcher(None, ours, theirs).ratio()
 
 
 def _numbers(line: str) -> Iterator[int]:

@@ -54,7 +54,7 @@ def _word(thinking: Thinking, move: Move, listener: str, kind: str, previous: st
     openings = cues.of(move).openings if thinking.language.startswith("en") else ()
     how: dict[str, Any] = {"allowed": [sentence], "unlike": unlike, "cache": SLOT, "second_openings": openings}
     line = lines.draw(thinking, "speak", prompt, kind, check=test.fault, move=move, **how)
-    thinking.decision.line, thinking.decision.line_prompt = line and line.id, asdict(prompt)
+    thinking.decision.line, thinking.decision.line_prompt = line.id if line else None, asdict(prompt)
     return line
 
 

@@ -1,6 +1,7 @@
 """The steps that need no want of their own: thirst, promises, debts owed to one, guests to invite, secrets to keep."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from agents.story.outlook import Outlook
 from agents.story.steps import Step, do, find_water, in_days, public_places, put, water
@@ -51,7 +52,7 @@ def _drink(view: Outlook) -> Iterator[Step]:
             if warmth > 0.5:
                 yield from put(view, urge + warmth - 1, other.slug, "request", gets=water(1))
             elif not any(commitments.of(view.scene, me.slug, "water")):
-                loan = {"gets": water(2), "gives": water(3, in_days(view, 2))}
+                loan: dict[str, Any] = {"gets": water(2), "gives": water(3, in_days(view, 2))}
                 yield from put(view, urge + warmth - 1, other.slug, "request", **loan)
 
 

@@ -22,6 +22,7 @@ def learn(minds: Minds, resident: Resident, fact: Fact, evidence: Evidence) -> N
         return
     wronged = fact.whom == resident.slug and fact.kind != "bribed"
     blame = BLAME * fact.gravity * (1 + wronged) * (0.6 + 0.8 * view.traits.temper)
+    blame /= max(1, len(view.against(fact.who))) ** 0.7  # Each further wrong surprises less.
     minds.relate(resident, subject, moved * (3 if fact.kind == "helped" else -blame))
     if wronged and fact.gravity and moved > 0.3:
         minds.feel(resident, {"anger": 0.7 * fact.gravity})

@@ -118,12 +118,14 @@ def _find_candidates(minds: Minds) -> None:
 
     def ambition(view: Outlook) -> float:
         field = max(map(view.regard, office.candidates), default=0.0)
-        drive = view.traits.sociability + view.traits.temper + 0.8 * view.whim("ambition", office.count)
+        drive = 2 * view.traits.sociability - 0.5 + view.traits.temper + 0.8 * view.whim("ambition", office.count)
         return drive - field / 25 + 3 * (view.me.slug == office.holder)
 
     keenest = max(views, key=ambition, default=None)
     early = office.count - scene.town.time > clock.DAY
-    if keenest and (len(office.candidates) < 2 or (early and dice.random() < 0.1 * (ambition(keenest) - 1.2))):
-        laws = scene.story.laws
-        law = max(laws, key=lambda slug: voting.fit(keenest, laws[slug]) + dice.random(), default="")
+    if keenest and (len(office.candidates) < 2 or (early and dice.random() < 0.07 * (ambition(keenest) - 1.2))):
+        laws, taken = scene.story.laws, office.candidates.values()
+        law = max(
+            laws, key=lambda slug: voting.fit(keenest, laws[slug]) + dice.random() - 2 * (slug in taken), default=""
+        )
         wants.form(minds, keenest.me, Aim("office", what=law, words=office.name), 0.7, office.campaign, [office.called])

@@ -124,8 +124,13 @@ def _miss_something(news: News, fact: Fact) -> None:
 
 
 def _searched(news: News) -> None:
-    """Whoever said that something was there loses a little standing."""
+    """Whoever said that something was there loses a little standing. Whoever hides it there takes fright."""
     minds, place = news.minds, news["place"]
+    for onlooker in news.people("witnesses"):
+        for belief in minds.inner(onlooker).beliefs:
+            if (belief.fact.who, belief.fact.place) == (onlooker.slug, place):
+                belief.shared = sorted({*belief.shared, news["resident"]})
+                news.tried(onlooker, f"alarm {belief.fact.key}")
     for resident in news.people("resident"):
         news.tried(resident, "search", f"search {place}")
         news.reaches([resident], 5)

@@ -61,21 +61,21 @@ def _business(view: Outlook, other: Resident) -> Iterator[Urged]:
 def _reactions(view: Outlook, other: Resident, last: Move | None) -> Iterator[Urged]:
     if last is None:
         return
-    character, regard, re = view.traits, view.regard(other.slug), {"re": last.act}
+    character, regard, re = view.traits, view.regard(other.slug), last.act
     favour = last.act == "accept" and last.re in ("request", "canvass", "invite")
     if favour or last.act in ("give", "forgive", "praise") or (last.act == "tell" and last.re == "ask"):
-        yield Move("thank", **re), 2.2 + regard / 30
+        yield Move("thank", re), 2.2 + regard / 30
     if last.act == "confess":
-        yield Move("forgive", **re), 1.5 + 3 * character.generosity + regard / 25
-        yield Move("mock", **re), 1.5 + 3 * character.temper - regard / 25
+        yield Move("forgive", re), 1.5 + 3 * character.generosity + regard / 25
+        yield Move("mock", re), 1.5 + 3 * character.temper - regard / 25
     if last.act == "mock":
-        yield Move("mock", **re), 3.5 * character.temper
-        yield Move("apologise", **re), 3 * character.generosity - 1.5 + bool(view.inner.want("amends", other.slug))
+        yield Move("mock", re), 3.5 * character.temper
+        yield Move("apologise", re), 3 * character.generosity - 1.5 + bool(view.inner.want("amends", other.slug))
     if last.act == "deny" and last.fact and (belief := view.inner.belief(last.fact.key)):
-        yield Move("doubt", **re), 1 + 3.5 * belief.sure
-        yield Move("apologise", **re), 3 - 5 * belief.sure + character.generosity
+        yield Move("doubt", re), 1 + 3.5 * belief.sure
+        yield Move("apologise", re), 3 - 5 * belief.sure + character.generosity
     if last.act == "tell" and last.fact and last.fact.gravity:
-        yield Move("doubt", **re), 1 + (view.regard(last.fact.who) - regard) / 15
+        yield Move("doubt", re), 1 + (view.regard(last.fact.who) - regard) / 15
 
 
 def interest(view: Outlook, belief: Belief) -> float:

@@ -70,7 +70,7 @@ def find_water(view: Outlook, amount: int, *, put_by_at: str = "", borrow: bool 
         loan = min(short, 3)
         for other in view.circle:
             if other.water > loan and view.regard(other.slug) > -10:
-                terms = {"gets": water(loan), "gives": water(loan + 1, in_days(view, 2))}
+                terms: dict[str, Any] = {"gets": water(loan), "gives": water(loan + 1, in_days(view, 2))}
                 urge = -1.2 + view.regard(other.slug) / 50 + (scene.town.well_level < 1)
                 yield from (step.serving(why) for step in put(view, urge, other.slug, "request", **terms))
 

@@ -100,7 +100,7 @@ def test_hearsay_is_overheard_doubted_and_checked(stage, monkeypatch):
     stage.meet("odile", "tomas")
     stage.say(Move("accuse", fact=BARREL), Move("deny", "accuse", fact=BARREL, lie=True))
     assert stage.sure("odile", BARREL) < told
-    monkeypatch.setattr(deeds, "FINDS", 1)
+    monkeypatch.setattr(deeds, "FINDS", 1e9)
     stage["odile"].target = "market"
     deeds.search(stage.scene, stage["odile"])
     stage.settle()

@@ -1,5 +1,7 @@
 """Bringing the entries of a town's plots into play, each once, on its day."""
 
+from typing import Any
+
 from world import clock
 from world.models import Ledger
 from world.scene import Scene
@@ -88,7 +90,11 @@ def _bring_in(scene: Scene, entry: Entry, plots: Plots) -> None:
             start += clock.DAY * (start <= scene.town.time)
             gatherings.plan(scene, entry.slug, Gathering(entry.name, entry.host, entry.place, start))
         case WantSpec():
-            more = {"weight": entry.weight, "until": deadline(scene, entry.days), "ruthless": entry.ruthless}
+            more: dict[str, Any] = {
+                "weight": entry.weight,
+                "until": deadline(scene, entry.days),
+                "ruthless": entry.ruthless,
+            }
             chronicle.record(scene, "want", 5, status="new", resident=entry.who, aim=_aim(entry, plots), **more)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from world import clock
+from world import chance, clock
 from world.inputs import Refused
 from world.models import Resident
 from world.scene import Scene
@@ -15,8 +15,8 @@ from world.story import chronicle, elections, goods, projects, secrets
 from world.story.state import Good
 from world.story.terms import Fact
 
-FINDS = 0.45
-"""The chance that a search of the right place turns something up."""
+FINDS = 0.8
+"""The chance that a search finds the worst-hidden good. Each hiding place is better than that by a seeded amount."""
 HOARD_DAYS = 5
 WARE_DAYS = 4
 
@@ -43,12 +43,17 @@ def build(scene: Scene, resident: Resident) -> None:
     projects.join(scene, slug, resident, _causes(scene, resident))
 
 
+def _exposure(scene: Scene, good: Good) -> float:
+    return chance.dice(scene.town.seed, "hidden", good.number, list(scene.places).index(good.at)).random() ** 2
+
+
 def search(scene: Scene, resident: Resident) -> None:
     story, place = scene.story, resident.target
     hidden = [s for s, g in story.goods.items() if g.hidden and g.at == place and g.holder != resident.slug]
     who = {"resident": resident.slug, "place": place}
-    if not hidden or scene.dice(resident.slug, "search").random() > FINDS:
-        chronicle.record(scene, "searched", 5, _causes(scene, resident), **who)
+    if not hidden or scene.dice(resident.slug, "search").random() > FINDS * _exposure(scene, story.goods[hidden[0]]):
+        seen_by = elections.watchers(scene, resident)
+        chronicle.record(scene, "searched", 5, _causes(scene, resident), witnesses=seen_by, **who)
         return
     slug, good = hidden[0], story.goods[hidden[0]]
     secret = next((secret for secret in story.secrets.values() if secret.fact.what == slug), None)
@@ -74,9 +79,9 @@ def store(scene: Scene, resident: Resident) -> None:
         hoard.water += amount
         return
     number, until = story.number(), scene.town.time + HOARD_DAYS * clock.DAY
-    slug, owner = f"hoard_{number}", {"owner": resident.slug, "holder": resident.slug}
+    slug, owner = f"hoard_{number}", resident.slug
     story.goods[slug] = Good(
-        number, _("a cask of water"), resident.target, **owner, hidden=True, water=amount, until=until
+        number, _("a cask of water"), resident.target, owner, owner, hidden=True, water=amount, until=until
     )
     fact = Fact("hides", resident.slug, what=slug, place=resident.target)
     secrets.make(scene, fact, _causes(scene, resident), suspecting=elections.watchers(scene, resident))

@@ -95,7 +95,7 @@ def ending(type: str, data: Data) -> tuple[str, str] | None:
             return None  # A helper may give up, and the work go on.
         return _pursuit(data["resident"], unpack(Aim, data["aim"])), data["outcome"]
     if type in ("commitment", "pardon") and status != "made":
-        return f"debt:{data['commitment']}", {"kept": "paid", "broken": "defaulted"}.get(status, status)
+        return f"debt:{data['commitment']}", {"kept": "paid", "broken": "defaulted"}.get(status) or status
     if type == "gathering" and status != "planned":
         return f"gathering:{data['gathering']}", status
     return ("election", f"{data['winner']}-elected") if type == "ballot" else None

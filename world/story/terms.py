@@ -18,7 +18,7 @@ AimKind = Literal[
 ]  # fmt: skip
 TermKind = Literal["water", "good", "pardon", "work", "vote", "silence", "attend"]
 
-GRAVITY = {"took": 1.0, "hides": 0.9, "lied": 0.6, "bribed": 0.5, "broke_word": 0.5, "broke_law": 0.5, "greedy": 0.25}
+GRAVITY = {"took": 1.0, "hides": 0.9, "lied": 0.6, "bribed": 0.4, "broke_word": 0.5, "broke_law": 0.5, "greedy": 0.25}
 
 
 @dataclass(frozen=True)
