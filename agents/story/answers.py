@@ -143,7 +143,7 @@ def _question(view: Outlook, asked: Move, other: str) -> Iterator[Urged]:
     if belief is None:
         yield Move("shrug"), 0.0
     elif belief.fact.who == me:
-        yield Move("confess", **of(belief)), 4 * view.scruples - 3
+        yield Move("confess", **of(belief)), 3 * view.scruples - 4
         yield Move("shrug", lie=True), 0.0
         yield Move("refuse"), -1.0
     else:
@@ -160,7 +160,7 @@ def _accusation(view: Outlook, asked: Move, proof: bool) -> Iterator[Urged]:
         public = asked.fact.key not in view.story.secrets
         yield (
             Move("confess", **of(guilt)),
-            4 * view.scruples - 3.6 * asked.fact.gravity + 3.2 * proof + 2 * public - 1.8,
+            4 * view.scruples - 3.6 * asked.fact.gravity + 2.8 * proof + 2 * public - 1.8,
         )
 
 

@@ -103,9 +103,10 @@ def _cover_up(view: Outlook, key: str) -> Iterator[Step]:
     belief = view.inner.belief(key)
     if belief is None or not belief.shared:
         return
-    good, alarm = view.story.goods.get(belief.fact.what), (view.inner.tried.get(f"alarm {key}", 0),)
+    good, alarm = view.story.goods.get(belief.fact.what), view.inner.tried.get(f"alarm {key}", 0)
     elsewhere = [place for place in public_places(view) if good and place != good.at]
-    if good and good.holder == view.me.slug and elsewhere and view.inner.tried.get(f"hid {key}", -1) < alarm[0]:
+    alarmed = view.inner.tried.get(f"hid {key}", -1) < alarm and view.since(f"hid {key}") > 14
+    if good and good.holder == view.me.slug and elsewhere and alarmed:
         spot = max(elsewhere, key=lambda place: view.whim("spot", alarm, place))
         yield do(4 + 2 * view.whim("move", alarm), "hide", spot, good.number, belief.causes)
     silence = Term("silence", key, by=in_days(view, 2))

@@ -81,7 +81,8 @@ def _reactions(view: Outlook, other: Resident, last: Move | None) -> Iterator[Ur
 def interest(view: Outlook, belief: Belief) -> float:
     """How much a belief wants telling."""
     fact, age = belief.fact, (view.now - belief.time) / clock.DAY
-    if belief.public or (fact.who == view.me.slug and fact.kind != "said"):
+    own = fact.who == view.me.slug or (fact.kind == "loves" and fact.whom == view.me.slug)
+    if belief.public or (own and fact.kind != "said"):
         return -9.0
     juice = {"loves": 2.0, "word": 2.0, "backs": -0.6, "helped": -0.3, "lied": 0.4}.get(
         fact.kind, 3.6 * fact.gravity - 0.8
@@ -115,12 +116,13 @@ def _sociable(view: Outlook, other: Resident, talk: Conversation) -> Iterator[Ur
         fact = belief.fact
         if belief.public or (fact.kind, fact.whom) == ("bribed", view.me.slug):
             continue
-        if fact.who == other.slug and fact.gravity and view.now - belief.time < FRESH_DAYS * clock.DAY:
+        worth_a_scene = fact.gravity > 0.8 or (fact.gravity and belief.first_hand)
+        if fact.who == other.slug and worth_a_scene and view.now - belief.time < FRESH_DAYS * clock.DAY:
             urge = 2.5 * fact.gravity * belief.sure + 2 * character.temper + 0.4 * audience - regard / 30 - 1.3
             found.append(
                 (Move("accuse", **of(belief)), urge - 1.5 * (fact.gravity < 0.8 and fact.whom != view.me.slug))
             )
-        elif fact.who == view.me.slug and fact.key in story.secrets:
+        elif fact.who == view.me.slug and fact.key in story.secrets and view.whim("guilt", belief.time) > 0.4:
             found.append((Move("confess", **of(belief)), 5 * view.scruples - 3 * fact.gravity + regard / 25 - 3.8))
         elif fact.who != other.slug and other.slug not in belief.shared and other.slug != fact.whom:
             found.append((Move("tell", **of(belief)), interest(view, belief) - 1.5 * tense))

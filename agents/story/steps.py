@@ -6,6 +6,7 @@ from typing import Any
 
 from agents.story.inner import Belief, Want
 from agents.story.outlook import Outlook, attempt
+from world import clock
 from world.actions import Action
 from world.story import dealing
 from world.story.state import Good
@@ -136,7 +137,9 @@ def _bargain(view: Outlook, want: Want, slug: str, good: Good) -> Iterator[Step]
     standing = story.office.candidates if story.office else {}
     if story.office and holder in standing and view.me.slug not in standing and want.setbacks:
         yield from put(view, -0.2, holder, "offer", gives=Term("vote", by=story.office.count), gets=wanted, again=48)
-    foul = 0.7 * min(want.setbacks, 4) + 3 * want.ruthless - 4 * view.scruples - 1
+    foul = (
+        0.7 * min(want.setbacks, 4) + 3 * (want.ruthless and view.now - want.since > clock.DAY) - 4 * view.scruples - 1
+    )
     for belief in view.against(holder)[:1]:
         if belief.fact.key in story.secrets and foul > -1.5:
             silence = Term("silence", belief.fact.key, by=in_days(view, 2))

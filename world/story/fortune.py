@@ -17,7 +17,7 @@ EASY, HARD = 0.55, 0.06
 FLOWS = {"drought": 0.3, "thaw": 1.7}
 LEAKS = 0.5
 CALM = 225 * clock.MINUTE
-"""How long the town may go without a turning point."""
+"""How long a town of eight or more may go without a turning point. A smaller one is left longer."""
 PEDLAR_STAYS = 30 * clock.HOUR
 
 
@@ -34,17 +34,21 @@ def keep_fortune(scene: Scene) -> None:
         turn(scene, "thaw")
 
 
+def _calm(scene: Scene) -> int:
+    return int(CALM * max(1, 8 / len(scene.residents)))
+
+
 def becalmed(scene: Scene) -> bool:
     time = scene.town.time
     return (
-        time - max(scene.story.turned, clock.OPENING) >= CALM
+        time - max(scene.story.turned, clock.OPENING) >= _calm(scene)
         and clock.MORNING <= time % clock.DAY < clock.NIGHT - clock.HOUR
     )
 
 
 def break_the_calm(scene: Scene) -> None:
     """Something turns up that more than one resident will want."""
-    scene.story.turned = scene.town.time - CALM + 40 * clock.MINUTE
+    scene.story.turned = scene.town.time - _calm(scene) + 40 * clock.MINUTE
     selling = any(good.for_sale or (good.until and not good.holder) for good in scene.story.goods.values())
     turn(scene, "windfall" if selling or scene.hourly_dice("calm").random() < 0.5 else "pedlar")
 
@@ -85,7 +89,7 @@ def _windfall(scene: Scene, causes: Iterable[int]) -> None:
     """Fallen from a passing cart, and nobody's."""
     story, dice = scene.story, scene.dice("windfall")
     if grounds := [place.slug for place in scene.places.values() if place.kind in ("plaza", "grove", "market")]:
-        name, holds = dice.choice(((_("a lost keg of water"), {"water": 2}), (_("a lost hamper"), {"meals": 3})))
+        name, holds = dice.choice(((_("a keg of water"), {"water": 2}), (_("a hamper"), {"meals": 3})))
         found = Good(story.number(), name, dice.choice(grounds), until=scene.town.time + PEDLAR_STAYS, **holds)  # type: ignore[arg-type]
         bring(scene, f"find_{found.number}", found, causes)
 

@@ -33,6 +33,8 @@ def _pursuit(slug: str, aim: Aim) -> str:
             return f"fact:{aim.what}"
         case "pay" | "collect":
             return f"debt:{aim.what}"
+        case "befriend":
+            return ":".join(("befriend", *sorted((slug, aim.whom))))
         case "amends":
             return f"grudge:{aim.whom}:{slug}"
     return f"{aim.kind}:{slug}:{aim.what or aim.whom}"
