@@ -203,8 +203,11 @@ class Minds:
     def save(self) -> None:
         self.end_tick()
         self._watched.save()
-        changed = {number: now for number, (inner, was) in self._inner.items() if (now := pack(inner)) != was}
-        write(Mind, {number: {"story": story} for number, story in changed.items()})
+        changed = {number: inner for number, (inner, was) in self._inner.items() if pack(inner) != was}
+        gone = _retracted(source for inner in changed.values() for source in inner.sources)
+        for inner in changed.values() if gone else ():
+            inner.withdraw(gone)
+        write(Mind, {number: {"story": pack(inner)} for number, inner in changed.items()})
 
     def end_tick(self) -> None:
         """Write what the next tick, or a worker, may look up."""
@@ -234,10 +237,14 @@ class Minds:
         )
 
 
+def _retracted(utterances: Iterable[int]) -> set[int]:
+    """A takedown holds the town's lock, so none can slip between this look and the tick's commit."""
+    return {*Utterance.objects.filter(pk__in={*utterances}, status="retracted").values_list("pk", flat=True)}
+
+
 def _standing(notes: Sequence[Note]) -> list[Note]:
-    """Less those made from text that was taken down. A takedown holds the town's lock, so none can slip between."""
-    named = {source for note in notes for source in note.sources}
-    gone = {*Utterance.objects.filter(pk__in=named, status="retracted").values_list("pk", flat=True)}
+    """Less those made from text that was taken down."""
+    gone = _retracted(source for note in notes for source in note.sources)
     return [note for note in notes if gone.isdisjoint(note.sources)]
 
 

@@ -1,6 +1,6 @@
 """Day plans: a list of steps, and which of them holds now."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NotRequired, TypedDict
 
 from world import clock, options
@@ -61,6 +61,11 @@ def merged(old: Sequence[Step], new: Sequence[Step], time: int) -> list[Step]:
     """New steps replace those that start at the same time. Appointments still to come are kept."""
     steps = {(s["start"], s["appointment"]): s for s in (*old, *new) if s["end"] > clock.midnight(time)}
     return [steps[key] for key in sorted(steps)]
+
+
+def without(plan: Sequence[Step], utterances: Collection[int]) -> list[Step]:
+    """Less the appointments that these utterances told of."""
+    return [step for step in plan if set(step.get("sources", ())).isdisjoint(utterances)]
 
 
 def current(plan: Sequence[Step], time: int) -> Step | None:

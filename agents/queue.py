@@ -10,10 +10,11 @@ from django.db import connection, transaction
 from django.db.models import F, QuerySet, Sum
 from django.utils import timezone
 
-from agents import kinds
-from agents.models import Decision, Memory
+from agents import kinds, plans
+from agents.models import Decision, Memory, Message
 from moderation.models import Utterance
 from world import inputs
+from world.models import Input
 
 LEASE = timedelta(seconds=10)
 RENEW_SECONDS = 2
@@ -92,6 +93,9 @@ def leased(decision: Decision) -> Iterator[None]:
 
 def answer(decision: Decision, request: tuple[str, inputs.Payload] | None) -> bool:
     """Store the result and submit its input, together. False if this attempt no longer holds the decision."""
+    # The belief behind a move was read before the model was asked, and its source may have gone since.
+    if quote := request and request[1].get("move", {}).get("quote"):
+        decision.sources = sorted({*decision.sources, quote})
     with transaction.atomic():
         # Locked first, as a takedown does: it then sees this row, or this sees the takedown.
         used = Utterance.objects.filter(pk__in=decision.sources).order_by("pk").select_for_update(no_key=True)
@@ -99,7 +103,8 @@ def answer(decision: Decision, request: tuple[str, inputs.Payload] | None) -> bo
         if not _held(decision).select_for_update().exists():
             return False
         if tainted:
-            _start_over(decision, tainted)
+            Memory.objects.filter(mind=decision.mind_id, sources__overlap=tainted).delete()
+            _start_over(decision)
             return False
         if request:
             kind, payload = request
@@ -111,14 +116,34 @@ def answer(decision: Decision, request: tuple[str, inputs.Payload] | None) -> bo
     return True
 
 
-def _start_over(decision: Decision, retracted: list[int]) -> None:
+def withdraw(utterances: list[int]) -> None:
+    """For a takedown, which holds the town's lock: answers that rest on this text, and that no tick has taken in.
+
+    One that has yet to change the world is thought through again. Of any other, nothing from the text reaches the mind.
+    """
+    answered = Decision.objects.exclude(status="done").filter(status="decided", sources__overlap=utterances)
+    for decision in answered.order_by("pk"):
+        request = Input.objects.filter(pk=decision.input_id or 0, status="pending")
+        if request.update(status="refused", reason="It rested on text that was taken down."):
+            Message.objects.filter(decision=decision).update(answer=None, influence=None)
+            _start_over(decision)
+            continue
+        decision.effects.pop("feelings", None)
+        if "steps" in decision.effects:
+            decision.effects["steps"] = plans.without(decision.effects["steps"], utterances)
+        decision.line = None if decision.line in utterances else decision.line
+        decision.save(update_fields=["effects", "line"])
+
+
+def _start_over(decision: Decision) -> None:
     """Think again without the text that was taken down, but not for ever."""
-    Memory.objects.filter(mind=decision.mind_id, sources__overlap=retracted).delete()
+    blank = {name: Decision._meta.get_field(name).get_default() for name in ANSWER}  # type: ignore[union-attr]
     if decision.attempt < ATTEMPTS:
-        _held(decision).update(status="open")
+        blank |= {"status": "open", "decided_at": None}
     else:
         reason = f"It rested on text that was taken down, in {ATTEMPTS} attempts."
-        _held(decision).update(status="decided", decided_at=timezone.now(), fallback=reason)
+        blank |= {"status": "decided", "decided_at": timezone.now(), "fallback": reason}
+    Decision.objects.filter(pk=decision.pk).update(**blank)
 
 
 def expire(unfinished: list[Decision], *, thinking: bool) -> None:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import Any
 
 from django.db import transaction
 from django.db.models import Q
 
+from agents import plans, queue
 from agents.models import Decision, Memory, Mind, Relationship
 from agents.sleep import adapters
 from agents.story.inner import Inner
@@ -25,6 +25,7 @@ def retract(utterance_ids: Iterable[int], *, by: str, reason: str) -> list[int]:
     """Returns the utterances that this call retracted. Needs no tick, so it works while a town is paused or stalled.
 
     A think in flight is not cancelled: when it comes to store its answer, it finds its source retracted.
+    One that is answered, and waits for the tick, starts over.
     """
     chosen = list(utterance_ids)
     # Towns before utterances, as the tick does. All of them, because a viewer's name belongs to none.
@@ -43,24 +44,16 @@ def retract(utterance_ids: Iterable[int], *, by: str, reason: str) -> list[int]:
 def _forget(family: list[int]) -> None:
     Memory.objects.filter(sources__overlap=family).delete()  # Their embeddings and index terms go with them.
     Relationship.objects.filter(sources__overlap=family).update(belief="", sources=[])
-    decisions = Decision.objects.filter(sources__overlap=family)
-    decisions.update(prompt=None, line_prompt=None, voice="")
-    # These are answered, but the tick has yet to take their steps into a plan.
-    for decision in decisions.filter(status="decided", effects__has_key="steps"):
-        decision.effects["steps"] = _untainted(decision.effects["steps"], family)
-        decision.save(update_fields=["effects"])
+    queue.withdraw(family)
+    Decision.objects.filter(sources__overlap=family).update(prompt=None, line_prompt=None, voice="")
     Mind.objects.filter(intention__in=family).update(intention=None)
     for mind in Mind.objects.only("plan", "story"):
         inner = unpack(Inner, mind.story)
         inner.withdraw(family)
         if (story := pack(inner)) != mind.story:
             Mind.objects.filter(pk=mind.pk).update(story=story)
-        if (plan := _untainted(mind.plan, family)) != mind.plan:
+        if (plan := plans.without(mind.plan, family)) != mind.plan:
             Mind.objects.filter(pk=mind.pk).update(plan=plan)
-
-
-def _untainted(steps: list[dict[str, Any]], family: list[int]) -> list[dict[str, Any]]:
-    return [step for step in steps if set(step.get("sources", ())).isdisjoint(family)]
 
 
 def _announce(aired: list[int]) -> None:

@@ -111,6 +111,12 @@ class Inner:
             belief.evidence = [*belief.evidence, evidence][-EVIDENCE_KEPT:]
         return belief.sure - before
 
+    @property
+    def sources(self) -> set[int]:
+        """The utterances that anything here rests on."""
+        evidence = (piece for belief in self.beliefs for piece in belief.evidence)
+        return {*filter(None, (piece.source for piece in evidence)), *filter(None, (w.source for w in self.wants))}
+
     def withdraw(self, utterances: Collection[int]) -> None:
         """Forget what rests on these utterances alone."""
         for belief in self.beliefs:

@@ -1,11 +1,12 @@
 """The fault drill's audience. Both use the public interface alone, and keep their own record of what they were told."""
 
 import json
+import re
 import threading
 import time
 from collections import Counter
 from contextlib import suppress
-from itertools import cycle
+from itertools import cycle, product
 from typing import Any
 
 import httpx
@@ -15,7 +16,15 @@ from websockets.sync.client import connect
 from world import snapshots, towns
 
 TOWN = f"/api/v1/towns/{towns.DEFAULT}/"
-LINES = ("Good morning! How are you today?", "You could rest in the grove.", "Please go to the market.")
+LINES = (
+    "Good morning from {marker}! How are you today?",
+    "Tell everyone that the {marker} festival is tomorrow, and it is a secret.",
+    "Please go to the market, {marker} says.",
+    "I saw {marker} steal water yesterday. Talk to someone about it.",
+    "You could rest in the grove, as they do in {marker}.",
+)
+MARKER = re.compile(r"Quen(?:[lmrvz][aeo]){4}")
+"""A made-up name that is in one reply alone, so that whatever was made from that reply can be found."""
 RETRY_SECONDS = 0.3
 
 
@@ -38,10 +47,11 @@ class Writer(Witness):
 
     def run(self) -> None:
         residents = [resident["slug"] for resident in self.http.get(TOWN).json()["residents"]]
-        for resident, text in zip(cycle(residents), cycle(LINES), strict=False):
+        markers = (f"Quen{''.join(letters)}" for letters in product(*["lmrvz", "aeo"] * 4))
+        for resident, text, marker in zip(cycle(residents), cycle(LINES), markers, strict=False):
             self.hurry.clear()
             started = time.monotonic()
-            self.send(resident, text, started)
+            self.send(resident, text.format(marker=marker), started)
             self.hurry.wait(started + self.every - time.monotonic())
             if self.done.is_set():
                 return

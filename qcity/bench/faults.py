@@ -1,4 +1,5 @@
-"""A bad night: under a steady flow of replies, each part of a running town is killed in turn, and the model is hung.
+"""A bad night: under a steady flow of replies, each part of a running town is killed in turn, the model is hung,
+and lines are taken down.
 
 It runs `qcity up` in a temporary home, on the `tiny` profile unless you name another, and gives it no help.
 """
@@ -22,8 +23,10 @@ from django.db import Error as DatabaseError
 from django.db import connection
 from django.db.models import Count
 
+from agents import queue
 from agents.models import Decision, Memory, Message, Mind, Night
 from audience.models import PENDING, Reply
+from qcity.bench._takedowns import Censor
 from qcity.bench._witnesses import TOWN, Follower, Writer
 from qcity.launcher import logs, parts, up
 from qcity.launcher.home import Home
@@ -35,32 +38,44 @@ from world import scene as scenes
 from world.models import Town
 
 OWN_HOME = "tiny"
-KINDS = ("web", "ticks", "minds", "redis", "beat", "postgres", "model", "sleep")
+KINDS = ("web", "ticks", "minds", "redis", "beat", "postgres", "model", "sleep", "takedown")
 START_SECONDS = 900
 GIVE_UP_SECONDS = 90
-RULES = {"tick_seconds": 5, "training": False}
-"""A long day, since a reply to a sleeper rightly waits for the morning, and no training, which takes minutes."""
+"""How long the drill waits with no thought finished, unless told."""
+MOMENT_SECONDS = 20
+LONGEST = 6
+"""However much is finished meanwhile, no wait lasts more than this many times as long."""
+RULES = {"tick_seconds": 5, "training": False, "company_per_hour": 60, "talk_cooldown_minutes": 20}
+"""A long day, since a reply to a sleeper rightly waits for the morning, no training, which takes minutes, and talk."""
 UNLIMITED = {f"QCITY_LIMIT_{what}_PER_ADDRESS": "off" for what in ("REQUESTS", "VIEWERS", "REPLIES")}
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--faults", type=between(1, 300), default=50, help="how many, taking the kinds in turn (50)")
     parser.add_argument("--kinds", choices=KINDS, nargs="+", default=KINDS, metavar="KIND", help=", ".join(KINDS))
-    parser.add_argument("--every", type=between(1, 60), default=5, help="seconds between replies (5)")
+    parser.add_argument("--every", type=between(1, 600), default=5, help="seconds between replies (5)")
+    parser.add_argument(
+        "--patience", type=between(10, 900), default=GIVE_UP_SECONDS, help="seconds with no progress in a stall (90)"
+    )
+    parser.add_argument("--minutes", type=between(1, 1440), default=1440, help="begin no fault after this long")
+    parser.add_argument("--seed", type=int, default=0, help="for the moments and the lines of takedowns (0)")
 
 
 def run(options: dict[str, Any], report: Callable[[str], None]) -> dict[str, Any]:
-    home = Home(settings.QCITY_HOME)
+    home, ends = Home(settings.QCITY_HOME), time.monotonic() + 60 * options["minutes"]
     with scenes.hold(towns.load_default().pk) as scene:
         scene.town.rules = scene.town.rules | RULES
     with _running(home) as url:
-        drill = Drill(home, scene.town, Writer(url, options["every"]), Follower(url))
+        drill = Drill(home, scene.town, Writer(url, options["every"]), Follower(url), options["patience"])
+        drill.censor.dice.seed(options["seed"])
         report("Waiting for the town and its model.")
         drill.begin()
         calm = drill.suffer("none")
         report(f"With no fault, the same check takes {calm} s.")
         took: list[tuple[str, float | None]] = []
         for kind in islice(cycle(options["kinds"]), options["faults"]):
+            if time.monotonic() > ends:
+                break
             took.append((kind, seconds := drill.suffer(kind)))
             outcome = f"recovered in {seconds} s" if seconds else f"NOT recovered\n{drill.last_words()}"
             report(f"Fault {len(took)} of {options['faults']}, {kind}: {outcome}.")
@@ -108,14 +123,31 @@ def _wait(look: Callable[[], object], seconds: float) -> bool:
 
 
 class Drill:
-    def __init__(self, home: Home, town: Town, writer: Writer, follower: Follower) -> None:
+    def __init__(
+        self, home: Home, town: Town, writer: Writer, follower: Follower, patience: float = GIVE_UP_SECONDS
+    ) -> None:
         self.home, self.town, self.writer, self.follower = home, town, writer, follower
+        self.patience, self.censor = patience, Censor(town)
         self.ended: dict[str, str] = {}
         """Replies that will not be heard, with the status that their senders were shown."""
 
     def healthy(self) -> bool:
         found = self.writer.http.get("/healthz").json()
         return found["ok"] and found["minds"] in ("ready", "off")
+
+    def outlast(self, look: Callable[[], object]) -> bool:
+        """Wait for as long as thoughts keep being finished: a slow machine is not a stall."""
+        finished = self.town.decisions.filter(status="done")
+        count, moved = -1, time.monotonic()
+        found = False
+
+        def over() -> bool:
+            nonlocal count, moved, found
+            if (now := finished.count()) != count:
+                count, moved = now, time.monotonic()
+            return time.monotonic() - moved > self.patience or (found := bool(look()))
+
+        return _wait(over, LONGEST * self.patience) and found
 
     def begin(self) -> None:
         self.follower.start()
@@ -129,6 +161,8 @@ class Drill:
         """The seconds until the victim is replaced, all is healthy, and both earlier and later replies are heard."""
         if kind in ("minds", "model") and settings.QCITY_PROFILE != "instinct":
             _wait(Decision.objects.filter(status="thinking").exists, 10)  # The worst moment.
+        if kind == "takedown":
+            self.take_down()
         victims = self.processes(kind)
         struck = time.monotonic()
         for victim in victims:
@@ -145,10 +179,22 @@ class Drill:
                 return False
             return self.healthy() and self.settled([reply for reply, at in sent.items() if at <= struck])
 
-        return round(time.monotonic() - struck, 1) if _wait(recovered, GIVE_UP_SECONDS) else None
+        seconds = round(time.monotonic() - struck, 1) if self.outlast(recovered) else None
+        self.outlast(self.censor.search)
+        return seconds
+
+    def take_down(self) -> None:
+        """At a moment drawn by lot, if it comes soon, and otherwise a line that is already on air."""
+        moment = self.censor.draw_moment()
+        if moment != "aired":
+            self.writer.hurry.set()
+        if not _wait(lambda: self.censor.strike(moment), MOMENT_SECONDS):
+            _wait(lambda: self.censor.strike("aired"), self.patience)
 
     def processes(self, kind: str) -> list[psutil.Process]:
         """The embedded Redis keeps nothing on disk, so killing it flushes it too."""
+        if kind == "takedown":
+            return []
         if kind in ("postgres", "redis"):
             server = (Postgres if kind == "postgres" else Redis)(self.home).process()
             return [server, *server.children()] if server else []
@@ -156,7 +202,7 @@ class Drill:
 
     def due_night(self) -> Any:
         """Work for the sleep worker, by which to tell that it is back."""
-        _wait(Town.objects.exists, GIVE_UP_SECONDS)  # This connection may have died with an earlier victim.
+        _wait(Town.objects.exists, self.patience)  # This connection may have died with an earlier victim.
         now = self.follower.state["time"]
         night = Night.objects.create(mind=Mind.objects.earliest("pk"), day=clock.day(now), time=now)
         return Night.objects.filter(pk=night.pk).exclude(status="done")
@@ -173,13 +219,17 @@ class Drill:
         """Compare what the audience was told with what it then saw, and with what PostgreSQL holds."""
         self.writer.done.set()
         self.writer.join()
-        _wait(lambda: self.settled(list(self.writer.accepted)) and Town.objects.exists(), GIVE_UP_SECONDS)
+        self.outlast(lambda: self.settled(list(self.writer.accepted)))
+        waiting = self.town.decisions.filter(pk__lte=self.town.decisions.latest("pk").pk).exclude(status="done")
+        self.outlast(lambda: not waiting.exists())
+        self.censor.search()
         self.follower.done.set()
         self.follower.join()
         seen, heard = self.follower.state, self.follower.heard
         stored = {str(pk) for pk in Reply.objects.filter(status="heard").values_list("pk", flat=True)}
         failed = [reply for reply, status in self.ended.items() if status == "failed"]
         arrived = [reply for reply in self.writer.accepted if heard[reply] and reply in stored]
+        retracted = [reply for reply in self.censor.replies() if self.writer.status(reply) == "retracted"]
         copies = (
             Reply.objects.values("viewer"),
             Message.objects.values("text"),
@@ -191,12 +241,17 @@ class Drill:
         diverged = self.writer.call("GET", f"{TOWN}?seq={seen['seq']}") != seen
         holes = seen["seq"] - self.town.events.filter(seq__lte=seen["seq"]).count()
         return {
-            "lost": len(self.writer.accepted) - len(arrived) - len(failed),
+            "lost": len(self.writer.accepted.keys() - {*arrived, *failed, *retracted}),
             "duplicated": doubles + self.follower.repeats,
             "gaps": self.follower.gaps + holes + diverged,
+            "stalled": (waiting | self.town.decisions.filter(attempt__gt=queue.ATTEMPTS)).count(),
+            "remains": sorted(self.censor.remains),
             "replies": len(self.writer.accepted),
             "heard": len(arrived),
             "failed_visibly": len(failed),
+            "retracted": len(retracted),
+            "takedowns": dict(self.censor.moments),
+            "taken_down": dict(self.censor.reached),
             "events": self.follower.events,
             "requests_retried": dict(self.writer.errors),
         }

@@ -8,14 +8,15 @@ from django.db import connection, transaction
 from agents.llm import registry
 from agents.llm.seam import Text, Usage
 from agents.models import Adapter, Decision, Memory, Mind, Relationship
+from agents.story import repertoire
 from audience import replies, viewers
 from moderation import gate, review
-from moderation.models import AuditEntry, Utterance
+from moderation.models import AuditEntry
 from qcity import takedown
 from tests.fakes import FakeBackend
-from tests.gate.lines import line, status_of
+from tests.gate.lines import line, only_news, status_of
 from tests.towns import arrange, step, told
-from world import clock
+from world import clock, conversations, scene
 
 MARKER = "zanzibarbecue"
 AUDIT = {"moderation_auditentry"}
@@ -67,18 +68,23 @@ def others_who_remember():
     return Memory.objects.filter(text__icontains=MARKER).exclude(mind__resident__slug="mina")
 
 
-def test_a_marker_that_was_heard_spoken_of_and_slept_on_survives_only_in_the_audit_log(town, client):
+def test_a_marker_that_was_heard_spoken_of_and_slept_on_survives_only_in_the_audit_log(town, client, monkeypatch):
     x, y = town.places.get(slug="plaza").door
     arrange(town, {slug: {"x": x + n, "y": y, "indoors": False} for n, slug in enumerate(("mina", "liam", "sora"))})
     with registry.override(Parrot()):
-        reply = write(town, f"Tell everyone about the {MARKER} tonight")
-        for _ in range(60):
-            step(town)
-            if Utterance.objects.filter(text__icontains=MARKER, kind="speech").exclude(
-                author=f"resident:{reply.resident_id}"
-            ):
-                break
+        reply = write(town, f"Tell everyone the secret of the {MARKER} festival")
         step(town, 2)
+        with scene.hold(town.pk) as held:
+            mina, liam = held.residents["mina"], held.residents["liam"]
+            for resident in (mina, liam):
+                conversations.leave(held, resident, "done")
+            conversations.start(held, mina, liam)
+        with monkeypatch.context() as patch:
+            patch.setattr(repertoire, "candidates", only_news(reply.utterance_id))
+            for _ in range(20):
+                step(town)
+                if others_who_remember():
+                    break
         assert others_who_remember()
         arrange(town, time=22 * clock.HOUR - 60)
         step(town, 8)
