@@ -5,6 +5,8 @@ import uuid
 from django.db import models
 from django.utils import timezone
 
+from audience.polls import models as poll_models  # noqa: F401  Django finds an app's models through this module.
+
 
 class Viewer(models.Model):
     """Someone who writes to residents, from the page or through a chat bridge."""

@@ -200,6 +200,8 @@ AUDIENCE_LIMITS = {
     "replies_per_address": env.rate("QCITY_LIMIT_REPLIES_PER_ADDRESS", "90/minute;1200/hour"),
     "reports_per_viewer": env.rate("QCITY_LIMIT_REPORTS_PER_VIEWER", "30/hour"),
     "reports_per_address": env.rate("QCITY_LIMIT_REPORTS_PER_ADDRESS", "120/hour"),
+    "votes_per_viewer": env.rate("QCITY_LIMIT_VOTES_PER_VIEWER", "30/minute;300/hour"),
+    "votes_per_address": env.rate("QCITY_LIMIT_VOTES_PER_ADDRESS", "90/minute;1200/hour"),
     "experiments_per_viewer": env.rate("QCITY_LIMIT_EXPERIMENTS_PER_RESEARCHER", "10/minute;60/hour"),
     "logins_per_address": env.rate("QCITY_LIMIT_LOGINS_PER_ADDRESS", "15/10 minutes;60/day"),
     "logins_per_account": env.rate("QCITY_LIMIT_LOGINS_PER_ACCOUNT", "100/hour"),

@@ -6,6 +6,7 @@ from celery import shared_task
 from django.db import InterfaceError, OperationalError
 
 from agents.tasks import think
+from audience.polls import hosting
 from qcity import tick as ticking
 from qcity.ops import gauges, retention
 from world import pulse
@@ -27,6 +28,7 @@ def tick() -> None:
             started = time.monotonic()
             waiting |= ticking.run(town.pk, live=True)
             gauges.time_tick(time.monotonic() - started)
+            hosting.keep(town.pk)
         except (OperationalError, InterfaceError):
             raise
         except Exception:

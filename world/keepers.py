@@ -16,7 +16,8 @@ HIGHLIGHT_TICKS = 60
 
 
 def keep_weather(scene: Scene) -> None:
-    weather.set_to(scene, weather.following(scene.town.weather, scene.hourly_dice("weather")))
+    if scene.town.time >= scene.story.rain_until:
+        weather.set_to(scene, weather.following(scene.town.weather, scene.hourly_dice("weather")))
 
 
 def keep_objects(scene: Scene) -> None:

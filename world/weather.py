@@ -1,6 +1,7 @@
 """The weather, which is the same for everyone."""
 
 import random
+from typing import Any
 
 from world.scene import Scene
 
@@ -18,7 +19,7 @@ def following(weather: str, dice: random.Random) -> str:
     return dice.choices(list(NEXT[weather]), list(NEXT[weather].values()))[0]
 
 
-def set_to(scene: Scene, weather: str) -> None:
+def set_to(scene: Scene, weather: str, **told: Any) -> None:
     if weather != scene.town.weather:
         scene.town.weather = weather
-        scene.emit("weather", 5 if weather == "rainy" else 2, weather=weather)
+        scene.emit("weather", 5 if weather == "rainy" else 2, weather=weather, **told)

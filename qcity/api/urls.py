@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 from django.views.decorators.gzip import gzip_page
 
-from qcity.api import downloads, errors, lab, schema, watching, writing
+from qcity.api import downloads, errors, lab, polls, schema, watching, writing
 
 TOWN = "towns/<str:town>/"
 
@@ -11,6 +11,10 @@ urlpatterns = [
     path(TOWN, gzip_page(watching.TownState.as_view())),
     path(f"{TOWN}events/", gzip_page(watching.Events.as_view())),
     path(f"{TOWN}threads/", gzip_page(watching.Threads.as_view())),
+    path(f"{TOWN}polls/", polls.Polls.as_view()),
+    path(f"{TOWN}votes/", polls.Votes.as_view()),
+    path(f"{TOWN}predictions/", polls.Predictions.as_view()),
+    path(f"{TOWN}standings/", polls.Standings.as_view()),
     path(f"{TOWN}timeline/", watching.Timeline.as_view()),
     path(f"{TOWN}seek/", watching.Seek.as_view()),
     path(f"{TOWN}stats/", gzip_page(watching.Stats.as_view())),

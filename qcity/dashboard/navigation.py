@@ -17,6 +17,7 @@ PAGES = (
     ("Review", "review:page", "moderation.review"),
     ("Words", "admin:moderation_listedword_changelist", "moderation.view_listedword"),
     ("Towns", "admin:world_town_changelist", "world.view_town"),
+    ("Polls", "dashboard:polls", "world.change_town"),
     ("Admin", "admin:index", None),
 )
 GATE = {"closed": "is closed to messages", "review": "holds every message for review"}

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -14,6 +14,8 @@ from django.utils import timezone
 from agents.models import Adapter, Decision, Experience, Memory, Message, Mind, Relationship
 from audience import broadcast
 from audience.models import PENDING, Reply
+from audience.polls import standings
+from audience.polls.models import Prediction, Vote
 from moderation.models import QUEUED_KINDS, AuditEntry, Report, Utterance
 from world import clock
 from world.models import Event, Town
@@ -47,10 +49,24 @@ def run() -> Counter[str]:
         if days := settings.QCITY_KEEP["replies"]:
             old = town.replies.filter(created_at__lt=timezone.now() - timedelta(days=days))
             gone["replies"] += _in_batches(town, old.exclude(status__in=PENDING))
+            gone.update(_forget_polls(town, timezone.now() - timedelta(days=days)))
         if days := settings.QCITY_KEEP["history"]:
             gone.update(_shorten_history(town, town.time - days * clock.DAY))
     gone["sessions"] = Session.objects.filter(expire_date__lt=timezone.now()).delete()[0]
     return gone
+
+
+def _forget_polls(town: Town, before: datetime) -> dict[str, int]:
+    """The latest poll stays, since the next takes its number from it. So do predictions that the table still counts."""
+    old = town.polls.filter(created_at__lt=before, tally__isnull=False)
+    later = town.polls.filter(number__gt=OuterRef("number"))
+    decided = Prediction.objects.filter(thread__town=town).exclude(thread__closed=None)
+    spent = decided.filter(created_at__lt=min(before, timezone.now() - standings.SEASON))
+    return {
+        "votes": _in_batches(town, Vote.objects.filter(poll__in=old)),
+        "polls": _in_batches(town, old.filter(Exists(later))),
+        "predictions": _in_batches(town, spent),
+    }
 
 
 def _spent(town: Town, before: int) -> QuerySet[Decision]:

@@ -17,6 +17,8 @@ import { startSigns } from "./frame/signs.js";
 import { startTags } from "./frame/tags.js";
 import { Timeline } from "./frame/timeline.js";
 import { placeIcons } from "./icons.js";
+import { startPoll } from "./polls/poll.js";
+import { startPredictions } from "./polls/predictions.js";
 import { Broadcast } from "./signal/broadcast.js";
 import { startBoard } from "./story/board.js";
 import { Card } from "./story/card.js";
@@ -83,6 +85,8 @@ startTranscript(broadcast, margins);
 startPreviously(broadcast, lead);
 startReports(broadcast);
 startName(broadcast);
+if (!query.has("overlay")) startPoll(broadcast);
+startPredictions(broadcast);
 followProfile();
 
 let wanted = query.get("follow");

@@ -20,7 +20,7 @@ def test_every_staff_page_has_the_bar_with_what_its_user_may_open_and_how_the_to
     mo, cy = staff("Moderator"), staff("Curator")
     for client, links, paths in [
         (mo, "Dashboard Review Words Admin", ["/staff/", "/staff/review/", "/admin/", "/admin/world/town/"]),
-        (cy, "Dashboard Towns Admin", ["/staff/", f"/admin/world/town/{town.pk}/change/", "/staff/review/"]),
+        (cy, "Dashboard Towns Polls Admin", ["/staff/", f"/admin/world/town/{town.pk}/change/", "/staff/review/"]),
     ]:
         for path in paths:
             shown = bar(page := client.get(path))

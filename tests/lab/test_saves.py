@@ -53,7 +53,7 @@ def restart_ids(starts):
     before = {}
     with connection.cursor() as cursor:
         for name, table in TABLES.items():
-            if name not in ("reply", "tally", "broadcast", "ledger"):
+            if name not in ("reply", "tally", "broadcast", "ledger", "polltimer"):
                 sequence = f"pg_get_serial_sequence('{table.model._meta.db_table}', 'id')"
                 cursor.execute(f"SELECT nextval({sequence}), setval({sequence}, %s)", [starts(name)])
                 before[name] = cursor.fetchone()[0]

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from world import clock, particles
-from world.story import captions
+from world.story import boons, captions
 from world.story.phrases import Phrases
 from world.story.terms import Aim, Fact, Move, Term, unpack
 
@@ -102,6 +102,14 @@ def _gathering(data: Data) -> str:
     }[data["status"]]
 
 
+def _poll(data: Data) -> str:
+    if data["status"] == "opened":
+        return _("A poll is open: viewers choose what happens next.")
+    if not data["choice"]:
+        return _("The poll ends, and nothing changes.")
+    return _("Viewers have voted: %(choice)s.") % {"choice": boons.label(data["choice"])}
+
+
 TEMPLATES: dict[str, Callable[[Data], str]] = {
     "commitment": _commitment,
     "project": _project,
@@ -134,7 +142,10 @@ TEMPLATES: dict[str, Callable[[Data], str]] = {
         "drought": _("A drought sets in, and the well fills more slowly."),
         "thaw": _("The hills thaw, and the well fills faster."),
         "leak": _("The well cracks, and loses %(water)s."),
+        "rain": _("The clouds open over the fields."),
+        "feast": _("A feast is laid on, and the cafe's pantry is filled."),
     }[data["kind"]],
+    "poll": _poll,
     "handed": lambda data: _("%(a)s hands %(b)s %(good)s.") if "good" in data else _("%(a)s hands %(b)s %(water)s."),
     "progress": lambda data: (
         _("Work on %(project)s is a quarter done."),

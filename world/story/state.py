@@ -149,6 +149,8 @@ class Story:
     flow_until: int = 0
     coming: list[str] = field(default_factory=list)
     """The turns of fortune that curators have called, until the clock next moves."""
+    rain_until: int = 0
+    """The weather keeper leaves a poll's rain alone until then."""
     stirred: int = 0
     """When fortune last changed the world."""
     turned: int = 0

@@ -69,7 +69,8 @@ def capture(town: Town, *, history: bool = True) -> Saved:
             owned["event"] = owned["event"].filter(time__gte=since).exclude(type="state")
             owned["snapshot"] = owned["snapshot"].none()
         rows = {name: _dump(query) for name, query in owned.items()}
-        rows["viewer"] = _dump(Viewer.objects.filter(pk__in=town.replies.values("viewer")))
+        taking_part = {row["viewer_id"] for table in rows.values() for row in table if "viewer_id" in row}
+        rows["viewer"] = _dump(Viewer.objects.filter(pk__in=taking_part))
         named = Q(pk__in=Saved(rows).ids()["utterance"])
         rows["utterance"] = _dump(Utterance.objects.filter(named | Q(scope=town.slug, status="approved")))
         rows["policy"] = _dump(Policy.objects.filter(scope=town.slug))

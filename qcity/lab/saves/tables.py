@@ -15,6 +15,7 @@ from django.db.models import Model
 
 from agents.models import Adapter, Decision, Experience, Memory, Message, Mind, Night, Relationship, Tally
 from audience.models import Broadcast, Reply, Viewer
+from audience.polls.models import Poll, PollTimer, Prediction, Vote
 from moderation.models import ListedWord, Policy, Utterance
 from world.models import Conversation, Event, Input, Ledger, Place, Resident, Snapshot, Thing, ThingType, Thread, Town
 
@@ -120,6 +121,10 @@ TABLES = {
         Table(Adapter, _MIND, {"utterance": "sources.*", "experience": "through examples.* left_out.*"}),
         Table(Reply, "town", {"utterance": "answer"}),
         Table(Broadcast, "town"),
+        Table(Poll, "town"),
+        Table(Vote, "poll__town"),
+        Table(PollTimer, "town"),
+        Table(Prediction, "thread__town"),
         Table(Viewer, ""),
         Table(Utterance, "", {LABEL: "author"}),
         Table(Policy, ""),

@@ -1,0 +1,1 @@
+"""Polls, by which viewers change the world, and predictions of how its stories end."""
