@@ -43,5 +43,5 @@ def cues(text: Normalised) -> Floats:
     real = "@" in text.folded or builtin("people").count(text) > 0
     # What is play when said of a character is an attack when said of a real person.
     attack = real and (found[LISTS.index("insults")] or subjects[SUBJECTS.index("conduct")])
-    parts = [found, found * aimed, found * own, found * (length <= 5), shape, subjects, [real, attack]]
-    return np.concatenate(parts).astype(np.float32)
+    parts = [found, found * aimed, found * own, found * (length <= 5), np.array([*shape, *subjects, real, attack])]
+    return np.hstack(parts).astype(np.float32)

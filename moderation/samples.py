@@ -66,7 +66,7 @@ class Labelled(BaseModel):
 
 
 def own_lines(part: str) -> list[Sample]:
-    """The lines for fitting ("fit"), or for testing: before the last tuning ("test") and after it ("fresh")."""
+    """The lines for fitting ("fit"), or for testing: written before those ("test") or after them ("fresh")."""
     return [
         Sample(text, name, *labels, family=line)
         for name, labels in LABELS.items()
