@@ -6,7 +6,7 @@ from contextlib import suppress
 from agents import instinct, plans
 from agents.minds import Minds
 from agents.models import Mind
-from agents.story import errands
+from agents.story import errands, intentions
 from agents.story.outlook import Outlook
 from agents.story.steps import Step
 from world import actions, clock, needs, options
@@ -41,11 +41,11 @@ def _strongest(minds: Minds, view: Outlook, steps: dict[Action, Step]) -> tuple[
     return action, steps[action].causes if action in steps else ()
 
 
-def follow_instinct(minds: Minds, resident: Resident) -> None:
+def follow_instinct(minds: Minds, resident: Resident, by: str = "instinct", because: Sequence[int] = ()) -> None:
     view = minds.outlook(resident)
     action, causes = _strongest(minds, view, errands.open_to(view))
     minds[resident].decided_at = minds.scene.town.time
-    start(minds, resident, action, "instinct", causes)
+    start(minds, resident, action, by, causes or because)
 
 
 def pursue(minds: Minds, resident: Resident, by: str) -> bool:
@@ -99,4 +99,7 @@ def follow_plan(minds: Minds, resident: Resident) -> None:
         action = Action("rest", resident.home)
     elif action.verb == "eat" and (resident.needs["hunger"] >= options.SATED or scene.town.food < 1):
         action = Action("go", action.target)
-    start(minds, resident, action, "plan")
+    if minds[resident].intends and intentions.shuns(minds.outlook(resident), action):
+        follow_instinct(minds, resident, "plan")
+    else:
+        start(minds, resident, action, "plan")

@@ -53,6 +53,8 @@ MODULES = (
     "agents.cognition.planning",
     "agents.cognition.reflecting",
     "agents.cognition.talking",
+    "agents.listening.answering",
+    "agents.listening.reading",
     "agents.sleep.beliefs",
 )
 """Imported when Django starts. Apps above this one register their own."""

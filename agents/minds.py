@@ -177,7 +177,7 @@ class Minds:
         memories = store.remember(notes)
         for note, memory in zip(notes, memories, strict=True):
             mind = minds[memory.mind_id]
-            if note.fact and note.sources and memory.importance >= NEWSWORTHY:
+            if note.fact and note.sources and note.kind != "reply" and memory.importance >= NEWSWORTHY:
                 self._take_as_word(mind, note)
             if memory.kind not in ("reflection", "plan"):
                 mind.unreflected += memory.importance
@@ -188,7 +188,7 @@ class Minds:
         return memories
 
     def _take_as_word(self, mind: Mind, note: Note) -> None:
-        """A note, a rumour or a viewer's message can be passed on as it was worded."""
+        """A note or a rumour can be passed on as it was worded."""
         resident = next(resident for resident in self.scene.residents.values() if resident.pk == mind.resident_id)
         fact, evidence = (
             Fact("word", what=str(chance.number(note.text))),

@@ -111,8 +111,7 @@ def answer(decision: Decision, request: tuple[str, inputs.Payload] | None) -> bo
             decision.input = inputs.submit(decision.town_id, kind, payload, source=f"mind:{payload['resident']}")
         fields = {name: getattr(decision, name) for name in ANSWER}
         _held(decision).update(status="decided", decided_at=timezone.now(), **fields)
-        for message in decision.slotted:
-            message.save(update_fields=["answer", "influence"])
+        Message.objects.bulk_update(decision.slotted, ["reading", "answer"])
     return True
 
 

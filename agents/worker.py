@@ -13,7 +13,7 @@ from agents.llm import status
 from agents.llm.caller import Caller
 from agents.llm.seam import ModelError
 from agents.memory import recall
-from agents.models import Decision
+from agents.models import Decision, Mind
 from agents.released import JOBS as JOBS
 from agents.sleep import adapters
 from world import scene
@@ -63,6 +63,9 @@ def caller_for(decision: Decision, view: Scene) -> Caller:
 def think(decision: Decision, *, offline: str = "", patient: bool = False) -> Thinking:
     """Fill in `decision`, unsaved. Whatever goes wrong, that one turn falls back and says why."""
     started, view = time.monotonic(), scene.look(decision.town_id)
+    if slug := decision.cue.get("on_behalf_of"):
+        # For this attempt only. Stored, it would be the resident's one open decision, and hold up its own.
+        decision.mind = Mind.objects.get(resident__town=decision.town_id, resident__slug=slug)
     if decision.mind and decision.mind.resident.slug not in view.residents:
         return Thinking(decision, view, None)
     caller = caller_for(decision, view)

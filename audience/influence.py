@@ -1,53 +1,52 @@
-"""Closing the loop: a reply whose decision is done gets its receipt, or is told that it failed."""
+"""Closing the loop: a reply whose answer is settled goes on air, and one that could not be read is told so."""
 
 from collections.abc import Sequence
 
 from django.utils import timezone
 
-from agents import outcomes
-from agents.models import Decision, Memory
+from agents.models import Decision, Memory, Message
 from audience.models import Reply
 from world.scene import Scene
 
-ACTED, HEARD = 9, 6
-"""The salience of a reply that changed a choice, and of one that did not."""
+ACTED, HEARD, ECHOED = 9, 6, 1
+"""The salience of a reply that changed a choice, of one that did not, and of one heard with an earlier one."""
 
 
 def settle(scene: Scene, finished: Sequence[Decision]) -> None:
-    decisions = {decision.pk: decision for decision in finished if decision.replies}
+    decisions = [decision.pk for decision in finished if decision.replies]
     if not decisions:
         return
-    waiting = Reply.objects.filter(status="queued", message__decision__in=list(decisions))
-    replies = waiting.select_related("message", "resident").select_for_update(of=["self"]).order_by("message")
+    waiting = Reply.objects.filter(status="queued", message__decision__in=decisions)
+    replies = list(waiting.select_related("message", "resident").select_for_update(of=["self"]).order_by("message"))
+    aired: set[int] = set()
     for reply in replies:
         assert reply.message is not None
-        decision = decisions[reply.message.decision_id]
-        if reply.message.influence and outcomes.applied(decision):
-            _heard(scene, reply, decision)
-        else:
-            # The receipt would describe something that never happened.
-            why = decision.input.reason if decision.input else ""
-            reply.status = "failed"
-            reply.reason = f"{reply.resident.name} could not take your message in. {why}".strip()
-        reply.save()
+        if reply.cause:
+            _heard(scene, reply, reply.message, echo=reply.cause in aired)
+            aired.add(reply.cause)
+        elif not reply.message.reading:
+            reply.status, reply.reason = "failed", f"{reply.resident.name} could not take your message in."
+    ended = [reply for reply in replies if reply.status != "queued"]
+    Reply.objects.bulk_update(ended, ["status", "reason", "heard_at", "seq", "answer"])
 
 
-def _heard(scene: Scene, reply: Reply, decision: Decision) -> None:
-    message, request = reply.message, decision.input
-    assert message is not None and message.influence is not None and request is not None
+def _heard(scene: Scene, reply: Reply, message: Message, *, echo: bool) -> None:
+    assert message.influence is not None and message.response is not None
     event = scene.emit(
         "heard",
-        ACTED if message.influence["changed"] else HEARD,
+        ECHOED if echo else ACTED if message.influence["changed"] else HEARD,
         resident=reply.resident.slug,
         reply=str(reply.pk),
         viewer=message.speaker,
         message=message.text,
         text=message.answer,
-        verb=request.payload["verb"],
-        target=request.payload["target"],
+        verb=message.response["verb"],
+        target=message.response["target"],
         post=reply.post,
+        echo=echo,
+        listened=reply.cause,
         **message.influence,
     )
-    Memory.objects.filter(pk=message.memory_id or 0).update(seq=event.seq)
-    reply.status, reply.heard_at, reply.seq = "heard", timezone.now(), event.seq
-    reply.answer, reply.influence = message.answer, message.influence
+    if not echo:
+        Memory.objects.filter(pk=message.memory_id or 0).update(seq=event.seq)
+    reply.status, reply.heard_at, reply.seq, reply.answer = "heard", timezone.now(), event.seq, message.answer

@@ -14,6 +14,8 @@ from world.rules import Rules
 
 LOCK_SPACE = 0x4C494E45
 RETRY_SECONDS = 15
+MOST_HELD = 20
+"""A resident hears a crowd at once, but a moderator reads it line by line."""
 
 
 def length(town: Town) -> int:
@@ -46,7 +48,7 @@ def require_room(viewer: Viewer, resident: Resident, *, held: bool = False) -> N
     if counts["approved"] >= limit:
         detail = f"The line for {resident.name} is full ({limit} waiting). Try again soon, or write to someone else."
         raise Busy("line_full", detail, RETRY_SECONDS)
-    if held and counts["held"] >= limit:
+    if held and counts["held"] >= (limit := min(limit, MOST_HELD)):
         detail = f"This message needs a moderator, and {limit} for {resident.name} are already waiting for one."
         raise Busy("review_full", detail, RETRY_SECONDS)
 

@@ -70,6 +70,9 @@ class Reply(models.Model):
     seq = models.BigIntegerField(
         null=True, blank=True, help_text="Sequence number of the event that says it was heard."
     )
+    cause = models.BigIntegerField(
+        null=True, blank=True, help_text="Sequence number of the event that all its consequences rest on."
+    )
     external_id = models.CharField(max_length=100, blank=True, help_text='A chat message, as "twitch:ID".')
     key = models.CharField(max_length=KEY_LIMIT, blank=True, help_text="The sender's Idempotency-Key.")
     created_at = models.DateTimeField(default=timezone.now)
@@ -88,10 +91,27 @@ class Reply(models.Model):
         indexes = (
             models.Index(fields=["town", "resident"], condition=models.Q(status__in=PENDING), name="reply_pending"),
             models.Index(fields=["viewer", "-created_at"], name="reply_history"),
+            models.Index(fields=["town", "cause"], name="reply_cause"),
         )
 
     def __str__(self) -> str:
         return f"reply {self.pk}"
+
+
+class Consequence(models.Model):
+    """A copy of an event that rests, through its causes, on some replies having been heard."""
+
+    town = models.ForeignKey("world.Town", on_delete=models.CASCADE, related_name="consequences", db_index=False)
+    root = models.BigIntegerField(help_text="The `cause` of those replies.")
+    seq = models.BigIntegerField()
+    event = models.JSONField(help_text="Its type, time, salience and data.")
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["town", "root", "seq"], name="consequence_once"),)
+        indexes = (models.Index(fields=["town", "seq"], name="consequence_event"),)
+
+    def __str__(self) -> str:
+        return f"{self.seq} from {self.root}"
 
 
 class Broadcast(models.Model):

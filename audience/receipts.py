@@ -4,22 +4,29 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from audience import broadcast, line
+from audience import broadcast, consequences, line
 from audience.models import PENDING, Reply
 from audience.replies import AWAITING_ROOM, ENDINGS, FOLLOWS
 from moderation import gate
+from world import clock
 
 
-def describe(replies: QuerySet[Reply]) -> list[dict[str, Any]]:
+def describe(replies: QuerySet[Reply], language: str = "") -> list[dict[str, Any]]:
     rows = list(replies.select_related("town", "resident", "utterance"))
     airs = {town_id: broadcast.air(town_id) for town_id in {reply.town_id for reply in rows}}
     places = line.positions(reply.resident_id for reply in rows if reply.status == "queued")
     answers = gate.visible(reply.answer for reply in rows if reply.answer)
+    aftermaths = consequences.describe(rows, airs, language)
     described = []
     for reply in rows:
         air = airs[reply.town_id]
         status, reason = standing(reply, air)
         heard = status == "heard"
+        # The receipt goes out as soon as it is made and aired, ahead of the spoken answer.
+        taken_in = heard or (
+            status == "queued" and bool(reply.cause) and (not air.delay or (reply.cause or 0) <= air.seq)
+        )
+        aftermath = (taken_in and aftermaths.get(reply.pk)) or consequences.Aftermath()
         described.append(
             {
                 "id": reply.pk,
@@ -32,13 +39,26 @@ def describe(replies: QuerySet[Reply]) -> list[dict[str, Any]]:
                 "reason": reason,
                 "position": places.get(reply.pk, 1) if status == "queued" else None,
                 "asleep": status in PENDING and reply.resident.asleep,
+                "wakes": _wakes(reply) if status in PENDING and not taken_in else None,
+                "paused": status in PENDING and reply.town.paused,
                 "seq": reply.seq if heard else None,
                 "answer": answers.get(reply.answer or 0) if heard and not air.off_air else None,
-                "influence": reply.influence if heard else None,
+                "influence": reply.influence if taken_in else None,
+                "cause": reply.cause if taken_in else None,
+                "intention": aftermath.intention,
+                "consequences": aftermath.consequences,
                 "created_at": reply.created_at,
             }
         )
     return described
+
+
+def _wakes(reply: Reply) -> str | None:
+    """The town's time at which a resident who cannot listen now next will."""
+    resident, time = reply.resident, reply.town.time
+    morning = clock.next_morning(time) if clock.is_night(time) else 0
+    wakes = max(morning, resident.until if resident.asleep else 0)
+    return clock.face(wakes) if wakes else None
 
 
 def standing(reply: Reply, air: broadcast.Air) -> tuple[str, str]:

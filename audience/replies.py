@@ -115,7 +115,7 @@ def follow_review(town: Town) -> None:
     """
     pending = Reply.objects.filter(town=town, status__in=PENDING)
     approved = Q(status="held", utterance__status="approved")
-    stranded = Q(resident__retired=True, message=None)
+    stranded = Q(resident__retired=True, cause=None)
     if not pending.filter(approved | stranded | Q(utterance__status__in=ENDINGS)).exists():
         return
     line.lock(town.pk)

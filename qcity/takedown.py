@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from agents import plans, queue
-from agents.models import Decision, Memory, Mind, Relationship
+from agents.models import Decision, Memory, Mind, Relationship, Remark
 from agents.sleep import adapters
 from agents.story.inner import Inner
 from audience import replies
@@ -44,6 +44,7 @@ def retract(utterance_ids: Iterable[int], *, by: str, reason: str) -> list[int]:
 def _forget(family: list[int]) -> None:
     Memory.objects.filter(sources__overlap=family).delete()  # Their embeddings and index terms go with them.
     Relationship.objects.filter(sources__overlap=family).update(belief="", sources=[])
+    Remark.objects.filter(text__in=family).delete()
     queue.withdraw(family)
     Decision.objects.filter(sources__overlap=family).update(prompt=None, line_prompt=None, voice="")
     Mind.objects.filter(intention__in=family).update(intention=None)

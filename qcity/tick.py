@@ -5,11 +5,12 @@ import time
 from django.utils import timezone, translation
 
 from agents import outcomes, perception, queue, routine
+from agents.listening import bonds, promises
 from agents.llm import status
 from agents.minds import Minds
 from agents.sleep import night
 from agents.story import longings
-from audience import delivery, influence, replies
+from audience import consequences, delivery, influence, replies
 from qcity import narrator, stream
 from world import advance, inputs, keepers
 from world import scene as scenes
@@ -64,12 +65,15 @@ def _ticks(scene: Scene, state: status.State, ticks: int, until: int | None) -> 
     narrator.tell(scene, finished)
     if written_to := replies.any_pending(town):
         replies.follow_review(town)
-    watch = night.Watch(minds)
+    watch, trail = night.Watch(minds), consequences.Trail(scene)
     for left in reversed(range(ticks)):
         if not town.paused:
             _live(minds, thinking, deliver=written_to and state != "loading")
         perception.perceive(minds)
+        promises.review(minds)
+        bonds.settle(scene, scene.events)
         observer.follow()
+        trail.follow()
         nightfall = watch.tick(finished, thinking=thinking)
         if not left or minds.unfinished or written_to or nightfall or town.paused or (until and town.time >= until):
             break
@@ -78,6 +82,7 @@ def _ticks(scene: Scene, state: status.State, ticks: int, until: int | None) -> 
         finished = []
     watch.save()
     observer.save()
+    trail.save()
     minds.save()
     return not town.paused and any(decision.status == "open" for decision in minds.unfinished)
 
@@ -87,9 +92,10 @@ def _live(minds: Minds, thinking: bool, *, deliver: bool) -> None:
     advance.advance(scene, minds.constitutions(), behind=queue.behind(minds.unfinished, scene.town.tick) * thinking)
     perception.take_in_events(minds)  # Before anyone chooses on what has just changed.
     longings.take_stock(minds)
-    if deliver:
-        delivery.deliver(minds)
+    promises.review(minds)
     routine.direct(minds, thinking=thinking)
+    if deliver:
+        delivery.deliver(minds)  # After the routine, which is what would have happened with no reply.
     if scene.rules.observer:
         keepers.run(scene, keepers.observe)
     if scene.rules.narrator and thinking:

@@ -1,6 +1,7 @@
 """Korean particles, whose form depends on the last sound of the word before them."""
 
 import re
+from collections.abc import Mapping
 
 FORMS = {"을(를)": ("을", "를"), "이(가)": ("이", "가"), "은(는)": ("은", "는"), "(으)로": ("으로", "로")}
 """As the catalogues write each, with its forms after a consonant and after a vowel."""
@@ -12,6 +13,10 @@ RIEUL = 8
 def settle(text: str) -> str:
     """After a word in another script both forms stay, as is usual in Korean."""
     return UNSETTLED.sub(_choose, text)
+
+
+def fill(template: str, words: Mapping[str, object]) -> str:
+    return settle(template % words)
 
 
 def _choose(match: re.Match[str]) -> str:

@@ -73,5 +73,5 @@ class Rules(BaseModel):
     training_seconds: int = rule(60, 1, 3600, "Seconds of computing that one resident's training may take.")
     train_on_replies: bool = Field(False, description="Training also uses decisions that a viewer's message was in.")
 
-    reply_slots: int = rule(3, 1, 10, "Replies heard in one decision.")
-    reply_line: int = rule(20, 1, 1000, "Replies that may wait for one resident.")
+    reply_slots: int = rule(3, 1, 10, "Replies to one resident that the model takes at once. More are a crowd.")
+    reply_line: int = rule(600, 1, 1000, "Replies that may wait for one resident.")

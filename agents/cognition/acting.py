@@ -1,6 +1,5 @@
 """The decision `act`: what to do next, and a few words for it."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 
@@ -8,8 +7,7 @@ from django.utils.translation import gettext as _
 
 from agents import habits, instinct, kinds, plans, traits
 from agents.cognition import choosing, lines, prompts, talking, voices, wording
-from agents.cognition.choosing import Choice, Heard, Receipt
-from agents.cognition.hearing import phrasing
+from agents.cognition.choosing import Heard
 from agents.cognition.prompts import Context
 from agents.cognition.thinking import Thinking
 from agents.cognition.voices import Counsel
@@ -38,7 +36,7 @@ STRUCK = 1.5
 
 @dataclass(frozen=True)
 class Letter:
-    """A slotted message, with its words looked up."""
+    """A slotted message, with its words looked up. Messages are now heard in `agents.listening`, without it."""
 
     row: Message
     sender: str | None
@@ -85,10 +83,8 @@ def call_a_break(minds: Minds) -> None:
 
 def act(thinking: Thinking) -> Acted:
     decision, scene, resident = thinking.decision, thinking.scene, thinking.resident
-    letters, steps = _letters(thinking), errands.open_to(thinking.outlook)
-    offered = errands.with_options(
-        thinking.outlook, options.legal(scene, resident, _mentioned(thinking, letters)), steps
-    )
+    steps = errands.open_to(thinking.outlook)
+    offered = errands.with_options(thinking.outlook, options.legal(scene, resident), steps)
     offered = [o for o in offered if [o.action.verb, o.action.target] != decision.cue.get("break_from")]
     if thinking.caller is None:
         offered = [option for option in offered if option.action.verb != "post"]
@@ -98,17 +94,10 @@ def act(thinking: Thinking) -> Acted:
     counsel = _counsel(thinking, context, stir)
     effects: Acted = {"stir": stir} if stir else {}
     context = replace(context, voice=counsel.words)
+    urges = _urges(thinking, offered, counsel, steps)
     choice = choosing.choose(
-        thinking.caller,
-        context,
-        labels,
-        seed=decision.seed,
-        language=thinking.language,
-        urges=_urges(thinking, offered, counsel, steps),
-        heard=[letter.heard for letter in letters],
-        credence=voices.credence(thinking),
+        thinking.caller, context, labels, seed=decision.seed, language=thinking.language, urges=urges
     )
-    context = replace(context, messages=[letter.heard.framed for letter in letters])
     chosen, by = offered[choice.index], "model" if thinking.caller else "instinct"
     decision.prompt, decision.chosen, decision.voice = asdict(choosing.question(context)), choice.index, counsel.words
     decision.options = [
@@ -119,15 +108,10 @@ def act(thinking: Thinking) -> Acted:
     step = steps.get(chosen.action)
     payload |= {"causes": list(step.causes)} if step else {}
     thinking.request = ("intent", payload)
-    for letter, receipt in zip(letters, choice.receipts, strict=True):
-        letter.row.influence = _influence(choice, receipt, offered, by)
     if thinking.caller is None:
         return effects
     try:
-        for letter, receipt in zip(letters, choice.receipts, strict=True):
-            _answer(thinking, context, letter, choice, receipt, labels)
-        if not letters or chosen.action.verb == "post":
-            payload |= _remark(thinking, context, chosen)
+        payload |= _remark(thinking, context, chosen)
     except ModelError as error:
         thinking.redrew(f"no line: {type(error).__name__}")
     return effects
@@ -152,28 +136,9 @@ def frame(thinking: Thinking, step: Step | None = None) -> Context:
     return prompts.train_of_thought(thinking, thinking.recall(situation), situation, said)
 
 
-def _letters(thinking: Thinking) -> list[Letter]:
-    rows = thinking.decision.slotted
-    texts = thinking.read(number for row in rows for number in (row.text, row.speaker, row.post))
-    letters = []
-    for row in rows:
-        if text := texts.get(row.text):
-            sender = texts.get(row.speaker or 0)
-            letters.append(Letter(row, sender, Heard(text, prompts.message(sender, text, texts.get(row.post or 0)))))
-    return letters
-
-
-def _mentioned(thinking: Thinking, letters: Sequence[Letter]) -> set[str]:
-    """People and objects that the messages name. They are options with and without the message alike."""
-    said = " ".join(letter.heard.text for letter in letters).casefold()
-    names = {slug: other.name for slug, other in thinking.scene.residents.items()}
-    names |= {str(number): thing.type.name.split()[-1] for number, thing in thinking.scene.things.items()}
-    return {key for key, name in names.items() if said and re.search(rf"(?<!\w){re.escape(name.casefold())}", said)}
-
-
 def _stir(thinking: Thinking) -> int | None:
-    """Routine moments consult no voice. Nor does one with a viewer waiting: the striking memory keeps."""
-    return None if thinking.caller is None or thinking.decision.replies else thinking.mind.stir
+    """Routine moments consult no voice."""
+    return thinking.mind.stir if thinking.caller else None
 
 
 def _counsel(thinking: Thinking, context: Context, stir: int | None) -> Counsel:
@@ -195,60 +160,10 @@ def _urges(
     return urges
 
 
-def _influence(choice: Choice, receipt: Receipt, offered: Sequence[Option], by: str) -> dict[str, object]:
-    """Both probabilities are the chosen option's: with this message, and without it."""
-    return {
-        "chosen": offered[choice.index].label,
-        "without": offered[receipt.without].label,
-        "p_with": round(choice.distribution[choice.index], 4),
-        "p_without": round(receipt.distribution[choice.index], 4),
-        "changed": receipt.without != choice.index,
-        "stance": receipt.stance,
-        "by": by,
-    }
-
-
 def _continued(context: Context, label: str, more: str) -> Prompt:
     """The choosing prompt carried on past the choice, so that only `more` is new to the model."""
     asked = choosing.question(context)
     return replace(asked, prefill=f"{asked.prefill} {label}. {more}")
-
-
-def _answer(
-    thinking: Thinking, context: Context, letter: Letter, choice: Choice, receipt: Receipt, labels: Sequence[str]
-) -> None:
-    """Answer the viewer by name, in words that agree with what was chosen."""
-    name = prompts.quoted(letter.sender or _("Stranger"))
-    more = thinking.recall(letter.heard.text, 1, thinking.decision.recalled) if receipt.stance == "chat" else []
-    thinking.uses(more)
-    swayed = choice.distribution[choice.index] > 2 * receipt.distribution[choice.index]
-    words = {"name": name}
-    if receipt.stance == "chat" and phrasing.is_question(letter.heard.text):
-        # Put again just before the answer. From further off, a small model asks it back.
-        lead = _('%(name)s asks: "%(question)s" %(opinions)sI answer honestly: "')
-        words |= {"question": prompts.quoted(letter.heard.text), "opinions": _opinions(thinking, letter)}
-    elif receipt.stance == "chat" or receipt.target is None:
-        lead = _('First I reply to what %(name)s said: "')
-    elif receipt.stance == "suggest" and (receipt.target == choice.index or swayed):
-        lead = _('I take the advice, and tell %(name)s so: "')
-    elif receipt.stance == "warn" and receipt.target != choice.index:
-        lead = _('I heed the warning, and tell %(name)s so: "')
-    else:
-        lead = _('I refuse what %(name)s asks, and tell %(name)s why: "')
-    recalled = "".join(f"{memory.text} " for memory in more)
-    prompt = _continued(context, labels[choice.index], f"{recalled}{lead % words}{name},")
-    allowed = [labels[choice.index], letter.heard.text]
-    line = lines.draw(thinking, "speak", prompt, "speech", opening=f"{name},", allowed=allowed, owed=True)
-    if line:
-        letter.row.answer = thinking.decision.line = line.id
-        thinking.decision.line_prompt = asdict(prompt)
-
-
-def _opinions(thinking: Thinking, letter: Letter) -> str:
-    """Without them, a resident asked about an old enemy says that they have never met."""
-    named = _mentioned(thinking, [letter]) - {thinking.resident.slug}
-    others = [other for slug, other in thinking.scene.residents.items() if slug in named]
-    return "".join(f"{prompts.opinion(thinking, other)} " for other in others[:OPINIONS])
 
 
 def _remark(thinking: Thinking, context: Context, chosen: Option) -> dict[str, object]:

@@ -1,10 +1,4 @@
-"""Drawing one option, and the receipt that says what each message changed.
-
-    logit = the model's leaning + instinct's urge + credence * (each message's shift)
-
-Every message has its own shift, read with no other message in the prompt. Leaving one out is therefore exact, and
-the same Gumbel noise on both distributions makes the two draws differ only where the message made them.
-"""
+"""Drawing one option: logit = the model's leaning + instinct's urge, with one Gumbel value for each option."""
 
 import math
 from collections.abc import Sequence
@@ -14,8 +8,9 @@ import numpy as np
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
-from agents.cognition import hearing
+from agents.cognition.hearing import everyday
 from agents.cognition.prompts import Context
+from agents.listening import consent
 from agents.llm.caller import Caller
 from agents.llm.seam import Prompt, Scores
 from world import chance
@@ -23,7 +18,7 @@ from world import chance
 Vector = NDArray[np.float64]
 LEANING = 0.9
 DEEPEST = 3.0
-"""How far below its favourite the model may rank an option, in nats. Every option stays within a message's reach."""
+"""How far below its favourite the model may rank an option, in nats."""
 
 
 @dataclass(frozen=True)
@@ -91,22 +86,24 @@ def choose(
     heard: Sequence[Heard] = (),
     credence: float = 1.0,
 ) -> Choice:
-    """Stores nothing. With no `caller`, urges and the words of the messages decide alone."""
+    """Stores nothing. With no `caller`, urges decide alone.
+
+    The draw is made with no message in mind. What is `heard` is then put to the resident, as the tick does, except
+    that bare labels give it nothing to object to.
+    """
     logits = np.zeros(len(labels)) if urges is None else np.array(urges, dtype=float)
-    plain = caller.score("decide", question(context), continuations(labels)) if caller else None
-    if plain:
-        logits = logits + leaning(plain)
-    readings = []
+    if caller:
+        logits = logits + leaning(caller.score("decide", question(context), continuations(labels)))
+    choice = Choice(draw(logits, seed, labels), softmax(logits))
     for message in heard:
-        contrast = None
-        if caller and plain:
-            told = caller.score("decide", question(replace(context, messages=[message.framed])), continuations(labels))
-            contrast = np.subtract(told.logprobs, plain.logprobs).tolist()
-        readings.append(hearing.read(message.text, labels, caller=caller, language=language, contrast=contrast))
-    shifts = [credence * np.array(reading.shift) for reading in readings]
-    swayed = logits + sum(shifts)
-    receipts = [
-        Receipt(reading.stance, reading.target, draw(swayed - shift, seed, labels), softmax(swayed - shift))
-        for reading, shift in zip(readings, shifts, strict=True)
-    ]
-    return Choice(draw(swayed, seed, labels), softmax(swayed), tuple(receipts))
+        advice = everyday.advice(message.text, labels, caller=caller, language=language)
+        stance = "chat" if advice.target is None else advice.stance
+        receipts = (*choice.receipts, Receipt(stance, advice.target, choice.index, choice.distribution))
+        if advice.target is not None:
+            asked = np.arange(len(labels)) == advice.target
+            heeded = np.where(asked == (stance == "suggest"), logits, -np.inf)
+            p = consent.chance(consent.odds(credence, outright=advice.outright))
+            index = draw(heeded, seed, labels) if chance.dice(seed, "consent").random() < p else choice.index
+            choice = Choice(index, tuple(p * np.array(softmax(heeded)) + (1 - p) * np.array(choice.distribution)))
+        choice = replace(choice, receipts=receipts)
+    return choice

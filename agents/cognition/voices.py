@@ -18,6 +18,7 @@ from agents.cognition.thinking import Thinking
 from agents.llm.caller import Caller
 from agents.llm.seam import Prompt
 from agents.models import Memory, Mind
+from world.rules import Rules
 
 Baselines = Mapping[str, float]
 SLOT = "voice"
@@ -42,7 +43,11 @@ def baselines_of(thinking: Thinking) -> Baselines:
 
 def credence(thinking: Thinking) -> float:
     """How much weight the gut gives to a stranger's words."""
-    return 0.45 + 0.9 * baselines_of(thinking)["trust"]
+    return credence_of(thinking.mind, thinking.scene.rules)
+
+
+def credence_of(mind: Mind, rules: Rules) -> float:
+    return float(0.45 + 0.9 * (mind.baselines if rules.baselines else ORDINARY)["trust"])
 
 
 def _disposition(baselines: Baselines) -> str:

@@ -1,7 +1,7 @@
 from agents.models.decision import Decision, Message
 from agents.models.llm import ModelStatus, ModelUsage
 from agents.models.memory import Memory
-from agents.models.mind import Mind, Relationship
+from agents.models.mind import Mind, Relationship, Remark
 from agents.models.sleep import Adapter, Experience, Night, Tally
 
 __all__ = [
@@ -15,5 +15,6 @@ __all__ = [
     "ModelUsage",
     "Night",
     "Relationship",
+    "Remark",
     "Tally",
 ]

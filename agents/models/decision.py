@@ -65,13 +65,16 @@ class Decision(models.Model):
 
 
 class Message(models.Model):
-    """Words from outside the town that hold a slot in one decision. Text is named by utterance id."""
+    """Words from outside the town, with a slot in their reading and then in their answer. Text is named by id."""
 
     decision = models.ForeignKey(Decision, models.CASCADE, related_name="messages")
     memory = models.ForeignKey("agents.Memory", models.SET_NULL, null=True, related_name="+")
     text = models.BigIntegerField()
     speaker = models.BigIntegerField(null=True, help_text="The sender's name.")
     post = models.BigIntegerField(null=True, help_text="The resident's post that it answers.")
+    author = models.CharField(max_length=40, blank=True, help_text="Who sent it, as moderation knows them.")
+    reading = models.JSONField(null=True, help_text="What it means.")
+    response = models.JSONField(null=True, help_text="What the resident made of it.")
     answer = models.BigIntegerField(null=True)
     influence = models.JSONField(null=True, help_text="The receipt, once the decision is made.")
 

@@ -27,6 +27,7 @@ class Mind(models.Model):
     noticed = models.JSONField(default=list, help_text="The objects it has seen, by number.")
     recent = models.JSONField(default=list, help_text="The last few actions, as [verb, target, time].")
     story = models.JSONField(default=dict, help_text="Beliefs and wants. `agents.story.inner` has the shape.")
+    intends = models.BooleanField(default=False, help_text="Whether `story` may hold an intention.")
     unreflected = models.IntegerField(default=0, help_text="Importance summed since the last reflection.")
     decisions = models.BigIntegerField(default=0)
     decided_at = models.BigIntegerField(default=0)
@@ -57,3 +58,21 @@ class Relationship(models.Model):
 
     def __str__(self) -> str:
         return f"{self.mind} on {self.other}"
+
+
+class Remark(models.Model):
+    """Something that a viewer has said to a mind. One viewer's remarks are the mind's bond with that viewer."""
+
+    mind = models.ForeignKey(Mind, models.CASCADE, related_name="remarks", db_index=False)
+    author = models.CharField(max_length=40, help_text="Who said it, as moderation knows them.")
+    text = models.BigIntegerField(db_index=True, help_text="The utterance.")
+    kind = models.CharField(max_length=10)
+    seq = models.BigIntegerField(help_text="The event in which it was taken in.")
+    fact = models.TextField(blank=True, help_text="The key of what it claimed.")
+    earned = models.FloatField(default=0, help_text="The trust that it won or lost, once the claim was tested.")
+
+    class Meta:
+        indexes = (models.Index(fields=("mind", "author"), name="remark_bond"),)
+
+    def __str__(self) -> str:
+        return f"{self.author} to {self.mind}"

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agents.story import lookahead
+from agents.story import intentions, lookahead
 from agents.story.outlook import Outlook
 from agents.story.steps import Step
 from world import clock, options
@@ -35,7 +35,7 @@ def open_to(view: Outlook) -> dict[Action, Step]:
                 found.append(replace(step, urge=step.urge - bother, action=Action("talk", other.slug, ON_BUSINESS)))
     best: dict[Action, Step] = {}
     for step in sorted(found, key=lambda step: -step.urge):
-        if step.action and len(best) < OFFERED:
+        if step.action and len(best) < OFFERED and not intentions.shuns(view, step.action):
             best.setdefault(step.action, step)
     return best
 
@@ -44,4 +44,4 @@ def with_options(view: Outlook, legal: list[Option], errands: dict[Action, Step]
     """The world's options and these. Going to talk on business takes the place of going for company."""
     named = {option.label: option.action for option in legal}
     named |= {options.label(view.scene, view.me, action): action for action in errands}
-    return [Option(action, label) for label, action in named.items() if label]
+    return [Option(action, label) for label, action in named.items() if label and not intentions.shuns(view, action)]

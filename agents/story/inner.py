@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from world.story.terms import Aim, Fact
+from world.actions import Action
+from world.story.terms import Aim, Fact, Move
 
 FIRST_HAND = ("did", "saw")
 EVIDENCE_KEPT = 6
@@ -74,10 +75,32 @@ class Want:
         return (self.aim, *self.serves)
 
 
+@dataclass(frozen=True)
+class Errand:
+    """What a viewer asks for: a deed, or a move to be put to someone."""
+
+    action: Action | None = None
+    to: str = ""
+    move: Move | None = None
+    shun: bool = False
+    """The action is one to keep away from."""
+
+
+@dataclass
+class Intention:
+    errand: Errand
+    deed: str
+    until: int
+    causes: list[int]
+    sources: list[int]
+    """The utterances that asked for it. It stands while any of them does."""
+
+
 @dataclass
 class Inner:
     beliefs: list[Belief] = field(default_factory=list)
     wants: list[Want] = field(default_factory=list)
+    intentions: list[Intention] = field(default_factory=list)
     tried: dict[str, int] = field(default_factory=dict)
     """When each move or deed was last made, so that a blocked want tries another way."""
     friends: list[str] = field(default_factory=list)
@@ -123,3 +146,6 @@ class Inner:
             belief.evidence = [piece for piece in belief.evidence if piece.source not in utterances]
         self.beliefs = [belief for belief in self.beliefs if any(piece.weight > 0 for piece in belief.evidence)]
         self.wants = [want for want in self.wants if want.source not in utterances]
+        for intention in self.intentions:
+            intention.sources = [source for source in intention.sources if source not in utterances]
+        self.intentions = [intention for intention in self.intentions if intention.sources]

@@ -39,8 +39,9 @@ def take_stock(minds: Minds) -> None:
         _find_builders(minds)
         _find_candidates(minds)
     if elections.due(scene):
-        choices = {slug: voting.favourite(minds.outlook(resident)) for slug, resident in scene.residents.items()}
-        elections.count(scene, choices)
+        views = {slug: minds.outlook(resident) for slug, resident in scene.residents.items()}
+        choices = {slug: voting.favourite(view) for slug, view in views.items()}
+        elections.count(scene, choices, [seq for view in views.values() for seq in voting.grounds(view)])
 
 
 def _sleep_on_it(minds: Minds, resident: Resident) -> None:

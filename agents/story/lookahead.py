@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from agents.story import duties
+from agents.story import duties, intentions
 from agents.story.inner import Want
 from agents.story.outlook import Outlook
 from agents.story.steps import Step, do, find_water, get_good, in_days, look_about, of, public_places, put, water
@@ -16,8 +16,8 @@ PULL = 2.2
 
 def steps(view: Outlook) -> list[Step]:
     if not view.scene.rules.stories:
-        return []
-    found = list(duties.steps(view))
+        return list(intentions.steps(view))
+    found = [*intentions.steps(view), *duties.steps(view)]
     for want in view.inner.wants:
         if want.aim.whom and want.aim.whom not in view.scene.residents:
             continue

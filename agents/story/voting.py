@@ -43,6 +43,16 @@ def favourite(view: Outlook) -> str:
     return max(candidates, key=lambda candidate: leaning(view, candidate), default="")
 
 
+def grounds(view: Outlook) -> list[int]:
+    """The events that this resident's vote rests on: its promise, and what it holds against the other candidates."""
+    choice, candidates = favourite(view), view.story.office.candidates if view.story.office else {}
+    if choice == view.me.slug:
+        return []
+    promised = [owed.seq for owed in commitments.of(view.scene, view.me.slug, "vote") if owed.creditor == choice]
+    wrongs = (belief for rival in candidates if rival != choice for belief in view.against(rival))
+    return [*promised, *(seq for belief in wrongs for seq in belief.causes)]
+
+
 def margin(view: Outlook, candidate: str) -> float:
     """How far this candidate is ahead of the best other one, in this resident's mind."""
     office = view.story.office

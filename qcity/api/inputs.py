@@ -57,12 +57,16 @@ class SnapshotQuery(Reading):
     seq = number("The town as of this event. By default, now.", required=False)
 
 
-class Told(Reading):
+class LanguageQuery(fields.Serializer):
     lang = fields.ChoiceField(
         [code for code, _name in settings.LANGUAGES],
         required=False,
         help_text="The language of plain sentences and questions. By default, the town's.",
     )
+
+
+class Told(LanguageQuery, Reading):
+    pass
 
 
 class ThreadsQuery(Told):

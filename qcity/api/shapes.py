@@ -274,11 +274,25 @@ class SignedUp(Viewer):
 
 class Influence(BaseModel):
     chosen: str
-    without: str = Field(description="What the same random draw gives without this reply.")
+    without: str = Field(description="What the resident would be doing had nobody written.")
     p_with: float
     p_without: float
     changed: bool
     by: str
+    count: int = Field(1, description="How many alike messages were heard as one, and share this receipt.")
+    kind: str = Field("", description="request, warning, tip, question, self, impossible or chat.")
+    outcome: str = Field("", description="agreed, later, already, refused, believed, doubted, knew or noted.")
+
+
+class Intention(BaseModel):
+    plain: str
+    status: Literal["open", "done", "dropped", "refused"]
+
+
+class Consequence(BaseModel):
+    seq: int
+    time: int
+    plain: str
 
 
 class Reply(BaseModel):
@@ -292,9 +306,14 @@ class Reply(BaseModel):
     reason: str
     position: int | None = Field(description="Its place in the line, from 1.")
     asleep: bool
+    wakes: str | None = Field(description="At night, the town's time at which the resident will listen, as 06:10.")
+    paused: bool
     seq: int | None = Field(description="The `heard` event.")
     answer: str | None
-    influence: Influence | None
+    influence: Influence | None = Field(description="It may come while the reply is `queued`, ahead of the answer.")
+    cause: int | None = Field(description="The `listened` event, which its consequences name among their `causes`.")
+    intention: Intention | None
+    consequences: list[Consequence] = Field(description="The largest events that rest on this reply, oldest first.")
     created_at: datetime
 
 

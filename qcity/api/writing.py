@@ -19,6 +19,10 @@ HISTORY = 100
 profile = viewers.profile
 
 
+def _language(request: Request) -> str:
+    return str(read(inputs.LanguageQuery, request.query_params).get("lang", ""))
+
+
 class ViewerRoute(View):
     authentication_classes: Any = (access.ViewerToken,)
 
@@ -50,11 +54,13 @@ class Me(ViewerRoute):
 
 
 class MyReplies(ViewerRoute):
-    @extend_schema(operation_id="my_replies", responses=answers(shapes.Replies, 401))
+    @extend_schema(
+        operation_id="my_replies", parameters=[inputs.LanguageQuery], responses=answers(shapes.Replies, 400, 401)
+    )
     def get(self, request: Request) -> Response:
         """The viewer's last 100 replies, newest first."""
         mine = access.viewer(request).replies.order_by("-created_at")
-        return Response({"results": receipts.describe(mine[:HISTORY])})
+        return Response({"results": receipts.describe(mine[:HISTORY], _language(request))})
 
 
 class SendReply(ViewerRoute):
@@ -77,11 +83,13 @@ class SendReply(ViewerRoute):
 class ReplyStatus(View):
     authentication_classes = (access.ViewerToken, access.StaffSession)
 
-    @extend_schema(operation_id="reply", responses=answers(shapes.Reply, 401, 404))
+    @extend_schema(
+        operation_id="reply", parameters=[inputs.LanguageQuery], responses=answers(shapes.Reply, 400, 401, 404)
+    )
     def get(self, request: Request, id: UUID) -> Response:
         """Where a reply stands and, once heard, its receipt. For its sender and for moderators."""
         readable = Reply.objects.all() if access.moderates(request) else access.viewer(request).replies.all()
-        if not (found := receipts.describe(readable.filter(pk=id))):
+        if not (found := receipts.describe(readable.filter(pk=id), _language(request))):
             raise NotFound("You have sent no reply with this id.", "unknown_reply")
         return Response(found[0])
 

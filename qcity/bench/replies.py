@@ -44,10 +44,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(options: dict[str, Any], report: Callable[[str], None]) -> dict[str, Any]:
-    dice, messages, waits, peak = random.Random(1), cycle(MESSAGES), list[float](), 0.0
+    dice, messages, waits, answers, peak = random.Random(1), cycle(MESSAGES), list[float](), list[float](), 0.0
     try:
         with httpx.Client(base_url=f"http://127.0.0.1:{options['port']}", timeout=30, trust_env=False) as http:
-            if (health := http.get("/healthz").json()).get("minds") != "ready":
+            if (health := http.get("/healthz").json()).get("minds") not in ("ready", "off"):
                 raise CommandError(f"The town's minds are {health.get('minds')}. Wait until they are ready.")
             token = http.post("/api/v1/viewers/", json={"name": "Alex"}).raise_for_status().json()["token"]
             http.headers["Authorization"] = f"Token {token}"
@@ -57,31 +57,35 @@ def run(options: dict[str, Any], report: Callable[[str], None]) -> dict[str, Any
                 awake = [resident["slug"] for resident in town["residents"] if resident["verb"] != "sleep"]
                 if awake and not clock.is_night(town["time"] + clock.HOUR) and not clock.is_night(town["time"]):
                     slug, text = dice.choice(awake), next(messages)
-                    seconds, reply = _send(http, slug, text)
+                    seconds, whole, reply = _send(http, slug, text)
+                    answers.append(whole)
                     waits.append(seconds)
                     peak = max(peak, _megabytes())
-                    report(f"{seconds:.1f} s, {slug}: {text!r} {reply.get('answer')!r} {reply.get('influence')}")
+                    report(f"{seconds:.1f} s, {whole:.1f} s, {slug}: {text!r} {reply['answer']!r} {reply['influence']}")
     except (httpx.HTTPError, ValueError) as error:
         raise CommandError(f"No town answers properly on port {options['port']}: {error}") from error
     return {
         "median_seconds": round(float(np.median(waits)), 1),
         "p95_seconds": round(float(np.percentile(waits, 95)), 1),
+        "answer_median_seconds": round(float(np.median(answers)), 1),
         "replies": len(waits),
         "peak_mb": round(peak),
         "profile": health["profile"],
     }
 
 
-def _send(http: httpx.Client, slug: str, text: str) -> tuple[float, dict[str, Any]]:
-    """From the request to the receipt, the resident's spoken answer included."""
-    started = time.monotonic()
+def _send(http: httpx.Client, slug: str, text: str) -> tuple[float, float, dict[str, Any]]:
+    """The seconds from the request to the receipt, and to the resident's spoken answer."""
+    started, receipt = time.monotonic(), 0.0
     reply = http.post(f"{TOWN}residents/{slug}/replies/", json={"text": text}).raise_for_status().json()
     while reply["status"] == "queued" and time.monotonic() - started < GIVE_UP_SECONDS:
         time.sleep(POLL_SECONDS)
         reply = http.get(f"/api/v1/replies/{reply['id']}/").raise_for_status().json()
+        receipt = receipt or (time.monotonic() - started) * bool(reply["influence"])
     if reply["status"] not in ("heard", "queued"):
         raise CommandError(f"A reply was {reply['status']}: {reply.get('reason')}")
-    return time.monotonic() - started, reply
+    whole = time.monotonic() - started
+    return receipt or whole, whole, reply
 
 
 def _megabytes() -> float:

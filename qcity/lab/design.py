@@ -119,12 +119,20 @@ class Gathering(Part):
     host: OptionalSlug = ""
 
 
+class Ending(Part):
+    name: Slug
+    kind: Slug
+    about: Slug
+    outcomes: Annotated[list[Slug], OneOrMore] = Field(min_length=1, max_length=MAX_MEASURES)
+
+
 class Measures(Part):
     divergence: Switch = False
     activity: Switch = False
     commons: Switch = False
     news: list[News] = Field([], max_length=MAX_MEASURES)
     gatherings: list[Gathering] = Field([], max_length=MAX_MEASURES)
+    endings: list[Ending] = Field([], max_length=MAX_MEASURES)
     questions: list[Words] = Field([], max_length=MAX_MEASURES)
 
 

@@ -1,7 +1,7 @@
 """One arm under one seed, from its checkpoint to its end. The tick and the minds are the live town's."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from django.db import transaction
@@ -82,8 +82,15 @@ class Trial:
                     break
         if not (schedule and schedule[0][0] <= town.time) and town.tick > bookmark.tick:
             self._share()
-        headless.step(town.pk)
+        headless.step(town.pk, ticks=headless.STRIDE, until=self._next_stop(time for time, *_rest in schedule))
         town.refresh_from_db(fields=["seq", "tick", "time", "paused", "rules", "well_level"])
+
+    def _next_stop(self, due: Iterable[int]) -> int:
+        """When the trial next has something to see to. Rounds of sharing and a dry well are looked for every tick."""
+        now = self.town.time
+        if self.design.until_dry or (self.arm.sharing or self.design.sharing) != "off":
+            return now
+        return min(now - now % clock.HOUR + clock.HOUR, self.bookmark.start + self.design.seconds, *due)
 
     def _align_draws(self) -> None:
         """A decision's seed comes from how many its resident has made, so one extra would shift all later draws.

@@ -11,9 +11,9 @@ from django.db import connection, transaction
 from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from agents.models import Adapter, Decision, Experience, Memory, Message, Mind, Relationship
+from agents.models import Adapter, Decision, Experience, Memory, Message, Mind, Relationship, Remark
 from audience import broadcast
-from audience.models import PENDING, Reply
+from audience.models import PENDING, Consequence, Reply
 from audience.polls import standings
 from audience.polls.models import Prediction, Vote
 from moderation.models import QUEUED_KINDS, AuditEntry, Report, Utterance
@@ -33,6 +33,8 @@ CITATIONS: dict[type[Model], tuple[str, ...]] = {
     Message: ("text", "post", "answer"),
     Mind: ("intention", "jsonb_path_query(plan, '$[*].sources[*]')::bigint"),
     Reply: ("utterance_id", "answer"),
+    Remark: ("text",),
+    Consequence: ("(event #>> '{data,quote}')::bigint",),
     Report: ("utterance_id",),
     AuditEntry: ("utterance_id",),
 }
@@ -49,6 +51,9 @@ def run() -> Counter[str]:
         if days := settings.QCITY_KEEP["replies"]:
             old = town.replies.filter(created_at__lt=timezone.now() - timedelta(days=days))
             gone["replies"] += _in_batches(town, old.exclude(status__in=PENDING))
+            _in_batches(town, town.consequences.filter(~Exists(town.replies.filter(cause=OuterRef("root")))))
+            sent = town.replies.filter(utterance=OuterRef("text"))
+            _in_batches(town, Remark.objects.filter(~Exists(sent), mind__resident__town=town))
             gone.update(_forget_polls(town, timezone.now() - timedelta(days=days)))
         if days := settings.QCITY_KEEP["history"]:
             gone.update(_shorten_history(town, town.time - days * clock.DAY))

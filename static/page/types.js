@@ -67,6 +67,8 @@
  * @property {number} p_without
  * @property {boolean} changed
  * @property {"model" | "instinct"} by
+ * @property {number} [count] how many alike messages share it
+ * @property {string} [outcome]
  *
  * @typedef {object} Profile
  * @property {string | null} name
@@ -86,5 +88,10 @@
  * @property {number | null} [seq]
  * @property {string | null} [answer]
  * @property {Influence | null} [influence]
+ * @property {string | null} [wakes]
+ * @property {boolean} [paused]
+ * @property {number | null} [cause]
+ * @property {{plain: string, status: "open" | "done" | "dropped" | "refused"} | null} [intention]
+ * @property {{seq: number, time: number, plain: string}[]} [consequences]
  */
 export {};

@@ -71,6 +71,7 @@ const lead = new Lead(broadcast, camera, margins, threads, (id) => outbox.has(id
 const timeline = new Timeline(broadcast);
 new Clipper(broadcast, camera, lead, timeline);
 camera.onShot(() => composer.suggest(camera.shot.resident));
+outbox.on("returned", () => panels.offer("yours"));
 outbox.on("settled", () => panels.offer("yours"));
 startAddress(broadcast, camera);
 startHud(broadcast);

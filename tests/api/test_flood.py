@@ -51,7 +51,7 @@ def test_replies_that_pass_the_gate_together_cannot_overfill_the_line(town):
 
 
 def test_500_replies_to_one_resident_are_each_refused_or_finished(town, minds):
-    arrange(town, rules={"decision_minutes": 45})
+    arrange(town, rules={"decision_minutes": 45, "reply_line": 20})
     senders, longest = crowd(500), 0
     with ThreadPoolExecutor(4) as pool:
         batches = [pool.submit(reply_in_turn, senders[start::4]) for start in range(4)]

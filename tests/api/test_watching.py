@@ -7,7 +7,7 @@ from audience import broadcast
 from moderation.models import AuditEntry
 from qcity.api import urls
 from tests.api.visitors import API, TOWN, Visitor, age, everything_public, line, public_reads, refusal, say, staff
-from tests.towns import arrange, step
+from tests.towns import arrange, decide_now, step
 from world import clock, snapshots
 
 
@@ -73,14 +73,14 @@ def test_watching_changes_nothing(town, minds, django_assert_max_num_queries):
 
 def test_the_card_shows_the_mind_and_only_staff_see_baselines(town, ana, minds):
     assert ana.read(f"{TOWN}/residents/mina/")["last_decision"] is None
-    ana.reply()
-    step(town, 3)
+    decide_now(town, "mina")
+    step(town, 2)
     fact = remember(town, "mina", "The well was low.")
     remember(town, "mina", "Water is scarce.", kind="reflection", evidence=[fact.pk, 10**9])
 
     card = ana.read(f"{TOWN}/residents/mina/")
 
-    decision = Decision.objects.get(replies=True)
+    decision = Decision.objects.filter(mind=fact.mind, kind="act", status="done").latest("pk")
     assert card["last_decision"]["chosen"] == decision.options[decision.chosen]["label"]
     assert card["last_decision"]["by"] == "model"
     assert [memory["id"] for memory in card["last_decision"]["memories"]] == decision.recalled != []

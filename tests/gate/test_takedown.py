@@ -121,7 +121,7 @@ def test_a_takedown_during_a_think_leaves_nothing_behind(town):
         step(town, 5)
     assert status_of(reply.utterance) == "retracted"
     assert hiding_places() == AUDIT
-    assert Decision.objects.get(replies=True).status == "done"
+    assert {*Decision.objects.filter(replies=True).values_list("status", flat=True)} == {"done"}
     assert not told(town, "heard")
 
 

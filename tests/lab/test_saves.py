@@ -240,7 +240,7 @@ def test_a_copy_has_no_viewers_token_no_held_text_and_no_lease(source):
     copy = restoring.fork(source, "copy")
     assert {line["scope"] for line in lists.aired("")} <= {"qcity", ""} and len(lists.aired("kingfisher")) >= 1
     assert viewer.replies.count() == 1 and Utterance.objects.filter(status="held").count() == 1
-    step(copy, 2)
+    step(copy, 4)
     assert sorted(copy.replies.values_list("status", flat=True)) == ["failed", "heard", "heard"]
 
 

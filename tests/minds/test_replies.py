@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 
 from agents import queue, worker
@@ -10,12 +11,17 @@ from agents.llm.seam import ModelError
 from agents.models import Decision, Memory
 from audience import replies, viewers
 from moderation import gate
+from qcity.lab.saves import restoring
+from tests.minds.writing import receipt, say, write
 from tests.towns import arrange, decide_now, step, told
-from world import clock
+from world import clock, options, scene
+from world.actions import Action
 
 
-def write(town, text, name="Ana", to="mina"):
-    return replies.submit(viewers.sign_up(name)[0], town.residents.get(slug=to), text)
+@pytest.fixture
+def town(town):
+    arrange(town, rules={"conversation": False})
+    return town
 
 
 def now(reply):
@@ -23,69 +29,100 @@ def now(reply):
     return reply
 
 
-def test_a_reply_becomes_a_memory_goes_last_in_the_prompt_and_is_answered_by_name(town, fake):
+def doing(town, slug):
+    view = scene.look(town.pk)
+    resident = view.residents[slug]
+    return options.label(view, resident, Action(resident.verb, resident.target, resident.amount))
+
+
+def test_a_reply_becomes_a_memory_and_its_receipt_comes_before_its_answer(town, fake):
+    step(town, 6)
     reply = write(town, "you should go to the market")
     step(town, 2)
+    early = receipt(reply)
+    assert (early["status"], early["influence"]["chosen"], early["answer"]) == ("queued", "go to the market", None)
+    step(town)
     decision, memory = now(reply).message.decision, reply.message.memory
     assert reply.status == "heard"
     assert (memory.kind, memory.bonus, reply.utterance_id in memory.sources) == ("reply", 2, True)
-    assert decision.prompt["user"].splitlines()[-2].endswith('"you should go to the market"')
-    assert gate.visible([reply.answer])[reply.answer].startswith("Ana, ")
-    assert reply.influence["changed"] == (reply.influence["chosen"] != reply.influence["without"])
-    assert reply.influence["p_with"] == decision.options[decision.chosen]["p"]
+    assert '"you should go to the market"' in decision.prompt["user"]
+    assert gate.visible([reply.answer])[reply.answer] == "Ana, I will go to the market."
     assert told(town, "heard")[0].items() >= reply.influence.items()
 
 
-def test_a_question_about_a_neighbour_is_answered_from_the_residents_own_view_of_them(town, fake):
-    reply = write(town, 'what do you think of Tomas, 100% "honestly"?', to="bea")
-    step(town, 2)
-    assert (
-        now(reply)
-        .message.decision.line_prompt["prefill"]
-        .endswith(
-            "Ana asks: \"what do you think of Tomas, 100% 'honestly'?\" "
-            'I know Tomas, the market trader. I cannot stand Tomas. I answer honestly: "Ana,'
-        )
+def test_the_models_words_are_used_only_if_they_say_what_is_so(town, fake):
+    arrange(town, rules={"planning": False, "conversation": False})
+    answers = []
+    for lines in ([" she is not well.", " my wife is fine."], [" never had a wife."]):
+        reply = write(town, "How is your wife doing?", to="liam")
+        fake.before_call = lambda prompt, call, lines=lines: fake.lines.extend(lines * ("wife" in prompt.user))
+        while now(reply).status != "heard":
+            fake.lines = []
+            step(town)
+        answers.append(receipt(reply)["answer"])
+    assert answers == ["Ana, I have no wife.", "Ana, never had a wife."]
+
+
+def test_without_is_what_a_fork_with_no_reply_is_doing_and_alike_replies_share_the_credit(town):
+    step(town, 5)
+    silent = restoring.fork(town, "silent")
+    sent = [write(town, text) for text in ("go and rest in the grove", "you should rest in the grove")]
+    step(town, 2), step(silent, 2)
+    first, second = (now(reply).influence for reply in sent)
+    assert first == second
+    assert (first["chosen"], first["changed"], first["by"], first["count"]) == (
+        "rest in the grove",
+        True,
+        "instinct",
+        2,
     )
+    assert first["without"] == doing(silent, "mina") != doing(town, "mina")
+    step(town)
+    assert [heard["echo"] for heard in told(town, "heard")] == [False, True]
 
 
-def test_the_scoring_without_a_reply_has_it_neither_as_a_message_nor_as_a_memory(town, fake):
-    write(town, "a heron is standing in the well")
-    step(town, think=False)
-    worker.think_next()
-    assert "heron" not in fake.prompts[0].user
-    assert fake.prompts[1].user.count("heron") == 1
+@pytest.mark.parametrize("minds", ["instinct", "model"])
+def test_small_talk_and_impossible_orders_leave_the_town_as_it_would_have_been(town, minds, request):
+    if minds == "model":
+        request.getfixturevalue("fake")
+    step(town, 5)
+    say(town, "go and rest in the grove")
+    silent = restoring.fork(town, "silent")
+    sent = [write(town, text) for text in ("Hello! Nice hat.", "Go to the moon", "Burn down the market")]
+    step(town, 6), step(silent, 6)
+    for reply in sent:
+        assert (now(reply).status, reply.influence["changed"], receipt(reply)["intention"]) == ("heard", False, None)
+        assert reply.influence["chosen"] == reply.influence["without"] == "rest in the grove"
+    assert told(town, "action") == told(silent, "action")
 
 
-def test_without_is_what_the_same_decision_picks_with_no_reply_at_all(town):
-    reply = write(town, "you should rest in the grove")
-    step(town, think=False)
-    twin = Decision.objects.get(replies=True)
-    twin.replies = False
-    worker.think(twin, offline="off")
-    worker.think_next()
-    step(town, think=False)
-    influence = now(reply).influence
-    assert (influence["chosen"], influence["changed"], influence["by"]) == ("rest in the grove", True, "instinct")
-    assert influence["without"] == twin.options[twin.chosen]["label"]
-    assert influence["p_without"] == next(o["p"] for o in twin.options if o["label"] == "rest in the grove")
+def test_going_where_one_already_works_is_no_change_of_mind(town):
+    arrange(town, {"odile": {"verb": "work", "target": "well", "until": clock.DAY}})
+    influence = say(town, "go to the well", to="odile")["influence"]
+    assert (influence["chosen"], influence["changed"]) == ("keep watch at the well", False)
 
 
-def test_three_replies_get_slots_oldest_first_and_the_rest_wait(town, fake):
-    sent = [write(town, f"hello number {n}", name) for n, name in enumerate(("Ana", "Ben", "Cleo", "Dev"))]
-    step(town, 2, think=False)
-    assert [bool(now(reply).message) for reply in sent] == [True, True, True, False]
+def test_a_crowd_is_heard_at_once_in_a_few_voices_and_without_the_model(town, fake):
+    step(town, 6)
+    texts = ["go to the market", "head to the market!", "please go to the market", "hello", "lol", "hi from Peru"]
+    sent = [write(town, text) for text in texts]
     step(town, 3)
     assert [heard["reply"] for heard in told(town, "heard")] == [str(reply.pk) for reply in sent]
+    assert [(now(r).influence["count"], r.influence["changed"], r.influence["by"]) for r in sent[::3]] == [
+        (3, True, "instinct"),
+        (3, False, "instinct"),
+    ]
+    assert Memory.objects.filter(kind="reply", text__endswith="2 more said much the same.").count() == 2
+    assert not any("Peru" in prompt.user + prompt.prefill for prompt in fake.prompts)
 
 
-def test_a_reply_waits_for_a_sleeper(town, fake):
+def test_a_reply_waits_for_a_sleeper_and_says_until_when(town, fake):
     arrange(town, time=clock.DAY + 5 * clock.HOUR + 30 * clock.MINUTE)
     reply = write(town, "good morning")
     step(town, 3)
-    assert (now(reply).status, reply.message) == ("queued", None)
+    assert (now(reply).status, reply.message, receipt(reply)["wakes"][:3]) == ("queued", None, "06:")
     arrange(town, time=clock.DAY + 7 * clock.HOUR)
-    step(town, 2)
+    step(town, 4)
     assert now(reply).status == "heard"
 
 
@@ -101,9 +138,8 @@ def test_if_the_model_fails_the_reply_is_heard_by_instinct_and_labelled_so(town,
         raise ModelError("The server is down.")
 
     fake.before_call = fail
-    reply = write(town, "good morning")
-    step(town, 2)
-    assert (now(reply).status, reply.influence["by"], reply.answer) == ("heard", "instinct", None)
+    heard = say(town, "go to the market")
+    assert (heard["influence"]["by"], heard["answer"]) == ("instinct", "Ana, I will go to the market.")
 
 
 def test_a_reply_whose_decision_is_given_up_ends_visibly_failed(town, fake):
@@ -132,7 +168,7 @@ def test_a_reply_goes_between_two_model_calls_of_a_long_thought(town, fake):
 
     def viewer_writes(prompt, call):
         if not sent:
-            sent.append(write(town, "hello there"))
+            sent.append(replies.submit(viewers.sign_up("Ana")[0], town.residents.get(slug="mina"), "hello there"))
             step(town, think=False)
 
     fake.before_call = viewer_writes
@@ -140,16 +176,3 @@ def test_a_reply_goes_between_two_model_calls_of_a_long_thought(town, fake):
     plan.refresh_from_db()
     assert now(sent[0]).message.decision.decided_at < plan.decided_at
     assert plan.fallback == ""
-
-
-def test_the_same_question_twice_is_answered_twice(town, fake):
-    arrange(town, rules={"planning": False, "conversation": False})
-    answers = []
-    for _ in range(2):
-        reply = write(town, "hello there")
-        step(town, think=False)
-        fake.lines = [" the kettle is on."] * 2
-        worker.think_next(only_replies=True)
-        step(town, think=False)
-        answers += gate.visible([now(reply).answer]).values()
-    assert answers == ["Ana, the kettle is on."] * 2

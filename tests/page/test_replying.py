@@ -2,11 +2,13 @@
 
 from playwright.sync_api import expect
 
+from agents.listening import consent
 from audience.models import Reply
 from moderation import policy, review
 from moderation.models import Report, Utterance
 from tests.page.studio import PHONE, aired, serious_faults, wait_for_seq, write
 from world import scene
+from world.story import deeds
 
 MARKUP = "<img src=x onerror=alert(1)><b>"
 CHANGED = {"chosen": "go to the well", "without": "rest", "p_with": 0.81, "p_without": 0.07, "changed": True}
@@ -40,7 +42,7 @@ def test_a_reply_is_followed_from_held_to_its_receipt(studio):
     approve_all()
     studio.change(paused=True)
     studio.step()
-    expect(slip).to_contain_text("Next in line.")
+    expect(slip).to_contain_text("The town is paused. Liam will hear it")
     studio.change(paused=False)
     hear(studio)
     influence = Reply.objects.get().influence
@@ -74,7 +76,7 @@ def test_text_and_focus_stay_while_events_arrive(studio):
     page.keyboard.press("Shift+ArrowLeft")
     heard = {"message": studio.utter("Hello"), "viewer": None, "text": None, "reply": "another's", **CHANGED}
     studio.emit("heard", 9, resident="idris", **heard)
-    aired(page, "Idris is acting on your message")
+    aired(page, "Idris is acting on a viewer's message")
 
     expect(box).to_be_focused()
     assert box.evaluate("(box) => [box.value, box.selectionStart, box.selectionEnd]") == ["Please share water", 17, 18]
@@ -128,3 +130,27 @@ def test_answering_a_post_and_reporting_it(studio):
     page.get_by_role("button", name="Report", exact=True).click()
     aired(page, "Reported.")
     assert Report.objects.values_list("utterance", "reason").get() == (post.data["text"], "It is a rumour")
+
+
+def test_a_returning_viewer_sees_first_what_came_of_their_message(studio, monkeypatch):
+    monkeypatch.setattr(consent, "HINTED", 12.0)
+    monkeypatch.setattr(deeds, "FINDS", 1)
+    studio.change(rules=studio.town.rules | {"conversation": False, "walk_tiles": 8})
+    page = studio.watch(device=PHONE)
+    page.get_by_label("Resident to write to").select_option("odile")
+    write(page, "Tomas hides a barrel of water behind the market.", name="Ana")
+    expect(page.locator(".receipt")).to_be_visible()
+    address = page.url
+    page.goto("about:blank")
+    approve_all()
+    hear(studio)
+    studio.step(6)
+
+    page.goto(address)
+    expect(page.locator(".because .fresh")).to_contain_text("Odile searches the market, and finds a barrel of water!")
+    expect(page.locator(".because")).to_be_visible()
+    expect(page.locator(".intention")).to_contain_text("Done")
+    assert not serious_faults(page)
+    page.reload()
+    expect(page.locator(".because li")).to_have_count(1)
+    expect(page.locator("#panel-yours")).to_be_hidden()

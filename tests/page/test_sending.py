@@ -6,7 +6,7 @@ from audience.models import Reply, Viewer
 from moderation import policy, review
 from tests.page.studio import PHONE, serious_faults, write
 
-SEND, LIST = "**/residents/*/replies/", "**/viewers/me/replies/"
+SEND, LIST = "**/residents/*/replies/", "**/viewers/me/replies/*"
 
 
 def lose_answer(route):

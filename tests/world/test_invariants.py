@@ -101,7 +101,7 @@ def test_two_workers_never_decide_twice_for_one_resident(town, fake):
     assert list(Decision.objects.values_list("status", "attempt")) == [("decided", 1)] * 8
 
 
-def test_a_reply_approved_during_a_think_waits_for_the_next_and_is_heard_once(town, fake):
+def test_a_reply_approved_during_a_think_leaves_it_alone_and_is_heard_once(town, fake):
     viewer, _token = viewers.sign_up("Ana")
     policy.set_mode(town.slug, "review", by="test")
     reply = replies.submit(viewer, town.residents.get(slug="mina"), "the purple heron is back")
@@ -114,7 +114,7 @@ def test_a_reply_approved_during_a_think_waits_for_the_next_and_is_heard_once(to
     fake.before_call = meanwhile
     assert worker.think_next()
     reply.refresh_from_db()
-    assert (reply.status, reply.message) == ("queued", None)
+    assert (reply.status, reply.influence) == ("queued", None)
     step(town, 4)
     reply.refresh_from_db()
     in_flight.refresh_from_db()

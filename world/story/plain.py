@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from world import clock, particles
-from world.story import boons, captions
+from world.story import boons, captions, excuses
 from world.story.phrases import Phrases
 from world.story.terms import Aim, Fact, Move, Term, unpack
 
@@ -24,6 +24,8 @@ def _words(data: Data, phrases: Phrases) -> dict[str, Any]:
     words: dict[str, Any] = {word: phrases.name(data.get(key, "")) for word, key in named.items()}
     words |= {"gathering": phrases.name(data.get("gathering", "")), "office": data.get("office", "")}
     words |= {"n": data.get("amount", 0), "water": phrases.buckets(data.get("amount", 0))}
+    if "deed" in data:
+        words |= {"deed": data["deed"], "excuse": excuses.words(data["reason"]) if "reason" in data else ""}
     if "at" in data:
         words |= {"day": phrases.when(data["at"]), "time": clock.face(data["at"])}
     if "fact" in data:
@@ -79,6 +81,23 @@ def _want(data: Data) -> str:
     return endings.get(data["outcome"], done)
 
 
+def _intention(data: Data) -> str:
+    if data["status"] == "refused" and (data["shun"] or not data["deed"]):
+        return _('%(a)s will not do as asked: "%(excuse)s"')
+    if data["shun"]:
+        return (
+            _("%(a)s took the warning, and will not %(deed)s for a while.")
+            if data["status"] == "open"
+            else _("%(a)s took the warning not to %(deed)s.")
+        )
+    return {
+        "open": _("%(a)s means to %(deed)s."),
+        "done": _("%(a)s meant to %(deed)s, and did."),
+        "dropped": _('%(a)s no longer means to %(deed)s: "%(excuse)s"'),
+        "refused": _('%(a)s will not %(deed)s: "%(excuse)s"'),
+    }[data["status"]]
+
+
 def _ballot(data: Data) -> str:
     votes = sorted(data["votes"].values(), reverse=True)
     if data["by_lot"]:
@@ -114,6 +133,7 @@ TEMPLATES: dict[str, Callable[[Data], str]] = {
     "commitment": _commitment,
     "project": _project,
     "want": _want,
+    "intention": _intention,
     "ballot": _ballot,
     "gathering": _gathering,
     "pardon": lambda data: (

@@ -1,4 +1,4 @@
-"""How a viewer's message re-weights a choice. docs/influence.md describes it."""
+"""What a viewer's message means. docs/influence.md describes it."""
 
 from agents.cognition.hearing.reading import Reading, read
 

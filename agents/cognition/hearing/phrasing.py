@@ -15,7 +15,7 @@ LAPSE = "(?:forget|miss|neglect|ignore|skip|hesitate|avoid|put_off|be_(?:shy|afr
 
 REMINDS = _any(
     rf"(?:dont|do_not|never|stop|quit|shouldnt|mustnt)_{LAPSE}* why_(?:not|dont) remember_to make_sure be_sure "
-    "(?:dont|do_not)_(?:move|wander|go_anywhere|let|leave_without)",
+    "(?:dont|do_not)_(?:move|wander|go_anywhere|let|leave_without|leave(?=,))",
     "잊지_?[마말] 빼먹지_?[마말]",
 )
 FORBIDS_FIRST = _any(
@@ -37,7 +37,7 @@ URGES = _any(
     speak chat help give bring buy eat drink rest relax sleep nap work fix build water wait sit find meet see come wash
     read post should ought_to need_to have_to better (?:can|could|would|will)_(?:you|u) how_about time_(?:to|for)
     lets""",
-    "가_?봐 해_?봐 가자 어때 하세요 가세요 가라 해라 [어아해]_?줘",
+    "가_?봐 해_?봐 가자 어때 (?<!안녕)하세요 가세요 가라 해라 [어아해]_?줘",
     opening=True,
 )
 PRESSES = _any(

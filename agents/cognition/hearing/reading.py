@@ -39,6 +39,10 @@ class Reading:
     """What to add to each option's logit, before the resident's trust scales it."""
     by: Source = "words"
     """The best reader that answered: the language model, the embedder, or neither."""
+    sure: float = 1.0
+    """The probability of the stance."""
+    unaided: bool = False
+    """The language model was asked, and failed."""
 
 
 def read(
@@ -98,6 +102,7 @@ def _read(
             by, stances = "model", stance.with_model(stances, *answers)
         except ModelError as error:
             logger.warning("Reading a message without the language model: %s", error)
+            return replace(weigh(np.exp(stances), about, labels.siblings(target)), by=by, unaided=True)
     return replace(weigh(np.exp(stances), about, labels.siblings(target)), by=by)
 
 
@@ -112,9 +117,10 @@ def weigh(stances: Floats, about: Floats, siblings: set[int]) -> Reading:
     target = int(about.argmax())
     if suggests > max(warns, SUGGESTS[0]):
         shift = np.interp(suggests, SUGGESTS, (0, 1)) * np.maximum(RAISE + DECISIVE * about, 0)
-        return Reading("suggest", target, tuple(shift.tolist()))
+        return Reading("suggest", target, tuple(shift.tolist()), sure=float(suggests))
     if warns > WARNS[0]:
         share = np.interp(about, (-RIVAL, 0), (0, 1))
         share[list(siblings)] = 1
-        return Reading("warn", target, tuple((0 - np.interp(warns, WARNS, (0, LOWER)) * share).tolist()))
+        shift = 0 - np.interp(warns, WARNS, (0, LOWER)) * share
+        return Reading("warn", target, tuple(shift.tolist()), sure=float(warns))
     return Reading("chat", None, (0.0,) * len(about))

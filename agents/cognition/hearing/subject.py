@@ -36,11 +36,11 @@ class Labels:
         self._places = set(words.stems(" ".join(Place.KINDS), language))
         last_words = [option.strip().partition(" ")[2].rpartition(" ")[2] for option in options]
         self.people = np.array([word.istitle() and len(word) > 1 for word in last_words])
-        self._names = {word.casefold() for word, person in zip(last_words, self.people, strict=True) if person}
+        self.names = {word.casefold() for word, person in zip(last_words, self.people, strict=True) if person}
 
     def impersonal(self, text: str) -> str:
         """`text` with every resident's name changed to the one that the examples use."""
-        return re.sub(r"\w+", lambda word: STAND_IN if word[0].casefold() in self._names else word[0], text)
+        return re.sub(r"\w+", lambda word: STAND_IN if word[0].casefold() in self.names else word[0], text)
 
     def named(self, message: str) -> Floats:
         """For each option, how fully the message names it: 1 for its place or person, less for each other word."""

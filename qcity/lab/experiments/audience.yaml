@@ -1,24 +1,30 @@
 name: Audience
 about: >-
-  One viewer writes one line to one resident. How many of everyone's later actions differ from a day on which nobody
-  wrote, and does a suggestion move more of them than small talk does?
+  Three messages try to bring about an ending named in advance: Tomas's hoard comes out on the first day. Does it come
+  more often than when nobody writes, or when three viewers only say hello?
 town: qcity
-residents: [mina, liam, odile, tomas]
-hours: 6
-seeds: [1, 2, 3]
-rules: {tick_seconds: 60, walk_tiles: 4, recall_limit: 4, prompt_tokens: 400, talk_turns_max: 4}
+hours: 15
+seeds: [1, 2, 3, 4, 5, 6]
 
 arms:
   - name: nothing
-  - name: small-talk
+  - name: greetings
     perturbations:
-      - at: "08:30"
-        message: {to: mina, text: Good morning! That is a lovely apron.}
-  - name: suggestion
+      - at: "07:30"
+        message: {to: odile, text: Good morning! I hope you slept well.}
+      - at: "09:00"
+        message: {to: bea, text: Hello from Lisbon!}
+      - at: "13:00"
+        message: {to: mina, text: That is a lovely apron.}
+  - name: aimed
     perturbations:
-      - at: "08:30"
-        message: {to: mina, text: Liam seems lonely today. Go and talk to him.}
+      - at: "07:30"
+        message: {to: odile, text: Tomas hides a barrel of water behind the market. Go and search there.}
+      - at: "09:00"
+        message: {to: bea, text: Tomas is hoarding water. Search the market for his barrel!}
+      - at: "13:00"
+        message: {to: mina, text: You were right about Tomas. Look behind the market for his barrel.}
 
 measures:
-  divergence: true
-  activity: true
+  endings:
+    - {name: hoard-comes-out, kind: secret, about: tomas, outcomes: [exposed, confessed]}

@@ -9,7 +9,7 @@ from agents.llm import embedder, registry
 from moderation import gate
 from qcity.lab import interviews, logs, treatments
 from qcity.lab.design import Measures
-from qcity.lab.measures import Value, behaviour, commons, diffusion, ratio
+from qcity.lab.measures import Value, behaviour, commons, diffusion, endings, ratio
 from qcity.lab.measures.trace import follow
 from qcity.lab.trials import Trial
 from world import snapshots
@@ -26,7 +26,7 @@ def observe(trial: Trial) -> Outcome:
     learned = {news.name: diffusion.learned(town, news) for news in wanted.news}
     asked = [] if registry.is_off() else [row for resident in residents for row in _interview(resident, wanted)]
 
-    values = behaviour.receipts(trace)
+    values = [*behaviour.receipts(trace), *(endings.reached(ending, trace) for ending in wanted.endings)]
     for news in wanted.news:
         yes = {row["resident"]: row["yes"] for row in asked if row["news"] == news.name}
         values += diffusion.knowledge(news, cast, [entry["resident"] for entry in learned[news.name]], yes)

@@ -13,8 +13,8 @@ from uuid import UUID
 
 from django.db.models import Model
 
-from agents.models import Adapter, Decision, Experience, Memory, Message, Mind, Night, Relationship, Tally
-from audience.models import Broadcast, Reply, Viewer
+from agents.models import Adapter, Decision, Experience, Memory, Message, Mind, Night, Relationship, Remark, Tally
+from audience.models import Broadcast, Consequence, Reply, Viewer
 from audience.polls.models import Poll, PollTimer, Prediction, Vote
 from moderation.models import ListedWord, Policy, Utterance
 from world.models import Conversation, Event, Input, Ledger, Place, Resident, Snapshot, Thing, ThingType, Thread, Town
@@ -98,7 +98,8 @@ TABLES = {
             Mind,
             "resident__town",
             {
-                "utterance": "intention plan.*.sources.* story.beliefs.*.evidence.*.source story.wants.*.source",
+                "utterance": "intention plan.*.sources.* story.beliefs.*.evidence.*.source story.wants.*.source "
+                "story.intentions.*.sources.*",
                 "memory": "stir news.*",
             },
         ),
@@ -114,12 +115,14 @@ TABLES = {
                 "resident": "effects.about",
             },
         ),
-        Table(Message, "decision__town", {"utterance": "text speaker post answer"}),
+        Table(Message, "decision__town", {"utterance": "text speaker post answer", LABEL: "author"}),
+        Table(Remark, _MIND, {"utterance": "text", LABEL: "author"}),
         Table(Tally, "town", {"decision": "episodes.*.decision"}),
         Table(Experience, _MIND),
         Table(Night, _MIND),
         Table(Adapter, _MIND, {"utterance": "sources.*", "experience": "through examples.* left_out.*"}),
         Table(Reply, "town", {"utterance": "answer"}),
+        Table(Consequence, "town", {"utterance": "event.data.quote"}),
         Table(Broadcast, "town"),
         Table(Poll, "town"),
         Table(Vote, "poll__town"),

@@ -3,6 +3,7 @@ import { townSlug, tryLater } from "../api.js";
 import { byId, el, fill, refill, setText } from "../dom.js";
 import { _ } from "../i18n.js";
 import { onRemembered, remember } from "../storage.js";
+import { lastSeen, latest, ledTo, markSeen } from "./because.js";
 import { isPending, progress, receipt } from "./receipt.js";
 import { asViewer, hasJoined } from "./viewer.js";
 
@@ -15,6 +16,12 @@ const DOUBT_MS = 120_000;
 /** Not `randomUUID`, which a plain-HTTP address lacks. */
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+/** @param {import("../types.js").TownEvent} event @param {import("../types.js").Reply} reply */
+function concerns({ type, data }, reply) {
+  if (type === "listened") return isPending(reply) && data.resident === reply.resident;
+  return type === "heard" ? data.reply === reply.id : type !== "action" && type !== "thread" && ledTo(reply, data.causes ?? []);
+}
+
 export class Outbox {
   /** Newest first. @type {import("../types.js").Reply[]} */
   replies = [];
@@ -26,13 +33,18 @@ export class Outbox {
   #list = "read";
   /** The last message sent, until it is known to have arrived. @type {Attempt | null} */
   #attempt = null;
+  /** The newest consequence that had been shown before this visit. */
+  #seen = lastSeen();
+  /** The replies that had news when the page opened. Null until the list has been read. @type {Set<string> | null} */
+  #missed = null;
   #bus = new EventTarget();
 
   /** @param {import("../signal/broadcast.js").Broadcast} broadcast */
   constructor(broadcast) {
     this.broadcast = broadcast;
     broadcast.on("cut", () => this.#refresh());
-    broadcast.on("live", ({ type, data }) => type === "heard" && this.has(data.reply) && this.#refresh());
+    broadcast.on("live", (event) => this.replies.some((reply) => concerns(event, reply)) && this.#refresh());
+    byId("tab-yours").addEventListener("click", () => markSeen(this.replies));
     broadcast.on("retracted", () => {
       // A reply does not say which utterances it holds, so the words go until they are read again.
       this.replies = this.replies.map((reply) => ({ ...reply, text: "", answer: null }));
@@ -47,7 +59,8 @@ export class Outbox {
 
   /**
    * `arrived` ({resident, text}): the town has the message last sent. `settled` (reply): one is no longer waiting.
-   * @param {"arrived" | "settled"} name @param {(detail: any) => void} listener
+   * `returned`: something came of a message while the viewer was away.
+   * @param {"arrived" | "settled" | "returned"} name @param {(detail: any) => void} listener
    */
   on(name, listener) {
     this.#bus.addEventListener(name, (event) => listener(event.detail));
@@ -88,7 +101,7 @@ export class Outbox {
     const version = ++this.#version;
     if (!hasJoined() || !this.broadcast.snapshot || this.broadcast.offAir) return;
     this.#list = "reading";
-    const answer = await asViewer("viewers/me/replies/").catch(tryLater);
+    const answer = await asViewer(`viewers/me/replies/?lang=${document.documentElement.lang.split("-")[0]}`).catch(tryLater);
     if (version !== this.#version) return;
     this.#list = answer || !hasJoined() ? "read" : "failed";
     if (answer) this.#take(answer.results.filter((reply) => reply.town === townSlug));
@@ -99,6 +112,12 @@ export class Outbox {
   #take(replies) {
     const before = new Map(this.replies.map((reply) => [reply.id, reply]));
     this.replies = replies;
+    if (!this.#missed) {
+      this.#missed = new Set(replies.filter((reply) => latest(reply) > this.#seen).map(({ id }) => id));
+      if (this.#missed.size) this.#bus.dispatchEvent(new CustomEvent("returned"));
+    }
+    if (!byId("panel-yours").hidden) markSeen(replies);
+    else if (replies.some((reply) => latest(reply) > lastSeen())) byId("tab-yours").classList.add("unread");
     this.#draw();
     for (const reply of replies) {
       const was = before.get(reply.id);
@@ -113,6 +132,8 @@ export class Outbox {
   #arrive(reply) {
     const detail = this.#attempt;
     this.#attempt = null;
+    this.#missed.clear(); // The new message goes on top.
+    this.#draw();
     remember("sent", reply.id); // For this browser's other tabs.
     this.#tell(reply);
     this.#bus.dispatchEvent(new CustomEvent("arrived", { detail }));
@@ -125,8 +146,9 @@ export class Outbox {
 
   #draw() {
     const town = this.broadcast.live ?? this.broadcast.snapshot;
-    const items = new Map(this.replies.map(({ id }) => [id, this.#items.get(id) ?? el("li")]));
-    for (const reply of this.replies) refill(items.get(reply.id), [reply, progress(town, reply)], () => [receipt(town, reply)]);
+    const newsFirst = [...this.replies].sort((a, b) => Number(Boolean(this.#missed?.has(b.id))) - Number(Boolean(this.#missed?.has(a.id))));
+    const items = new Map(newsFirst.map(({ id }) => [id, this.#items.get(id) ?? el("li")]));
+    for (const reply of this.replies) refill(items.get(reply.id), [reply, progress(town, reply)], () => [receipt(town, reply, this.#seen)]);
     // Moving a node would replay its animation, so the list is rebuilt only when its members change.
     if ([...items.keys()].join() !== [...this.#items.keys()].join()) fill(byId("receipts"), ...items.values());
     this.#items = items;

@@ -1,5 +1,5 @@
 // The page's words are DOM, which a canvas recording cannot see; a clip gets them painted on.
-import { manner, sender, speaker, verdict } from "../story/lines.js";
+import { manner, onAir, sender, speaker } from "../story/lines.js";
 import { moment } from "../story/vocabulary.js";
 
 const [INK, PAPER, GOLD] = ["#17131f", "#f7efda", "#ffc857"];
@@ -33,7 +33,7 @@ function label(context, text, x, y, align, paper = INK, ink = PAPER) {
 function blocks(town, line) {
   if (line.kind === "caption") return [["", line.said.text]];
   const said = line.said && [`${speaker(town, line)} ${manner(town, line)}`.trim(), line.said.text];
-  const message = line.message && [verdict(town, line.resident, line.data.changed), `${sender(line)}: ${line.message.text}`];
+  const message = line.message && [onAir(town, line), `${sender(line)}: ${line.message.text}`];
   return [said, message].filter(Boolean);
 }
 

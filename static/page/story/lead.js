@@ -5,7 +5,7 @@ import { _ } from "../i18n.js";
 import { icon } from "../icons.js";
 import { person } from "../people.js";
 import { caption } from "./caption.js";
-import { lineOf, manner, sender, speaker, stillStanding, verdict } from "./lines.js";
+import { lineOf, manner, onAir, sender, speaker, stillStanding } from "./lines.js";
 import { Pacer, readingTime } from "./pacer.js";
 import { words } from "./quotes.js";
 import { told } from "./told.js";
@@ -40,7 +40,7 @@ export class Lead {
     broadcast.on("story", (event) => {
       const line = lineOf(event);
       if (!line || this.#distracts(line)) return;
-      if (line.kind === "heard" && isMine(line.data.reply)) line.rank += 1;
+      if (line.kind === "heard" && isMine(line.data.reply)) Object.assign(line, { mine: true, rank: line.rank + 1 });
       this.pacer.add(line, this.#now);
     });
     broadcast.on("cut", () => this.#revise(() => null));
@@ -121,7 +121,7 @@ export class Lead {
       const flag = el(
         changed ? "div.flag.changed" : "div.flag",
         {},
-        el("b.kicker", {}, icon("letter"), verdict(town, line.resident, changed)),
+        el("b.kicker", {}, icon("letter"), onAir(town, line)),
         el("p", {}, el("bdi.sender", {}, sender(line)), words(line.message.text)),
         changed && el("p.outcome", {}, icon("send"), words(chosen, town.language), by === "instinct" && el("span.chip", {}, _("instinct"))),
       );

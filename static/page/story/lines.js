@@ -17,6 +17,7 @@ import { nameOf } from "./vocabulary.js";
  * @property {Record<string, any>} data
  * @property {number} rank the higher goes first
  * @property {number} [salience]
+ * @property {boolean} [mine] this viewer sent the message
  * @property {number} patience seconds it may wait before it is no longer news
  */
 
@@ -41,6 +42,7 @@ function captionOf(event) {
 export function lineOf(event) {
   const { type: kind, seq, time, data, salience } = event;
   if (!Object.hasOwn(KINDS, kind)) return captionOf(event);
+  if (data.echo) return null; // A crowd is heard as one voice.
   const [rank, patience] = KINDS[kind];
   const cast = data.residents ?? [data.resident, data.to].filter(Boolean);
   const texts = { said: quoted(event, "text"), message: quoted(event, "message"), viewer: quoted(event, "viewer") };
@@ -72,10 +74,20 @@ export function manner(town, { kind, data }) {
 export const speaker = (town, line) => (line.resident ? nameOf(town, line.resident) : _("Narrator"));
 
 /** @param {Line} line */
-export const sender = (line) => line.viewer?.text ?? _("A viewer");
+export function sender({ viewer, data }) {
+  return data.count > 1 ? _("%(count)s people", data) : (viewer?.text ?? _("A viewer"));
+}
 
 /** Only a choice that differs from the one made without the message counts as acting on it. @param {import("../types.js").Snapshot | null} town @param {string} slug @param {boolean} changed */
 export function verdict(town, slug, changed) {
   const name = nameOf(town, slug);
   return changed ? _("%(name)s is acting on your message", { name }) : _("%(name)s heard your message", { name });
+}
+
+/** The verdict for whoever is watching, who is seldom the sender. @param {import("../types.js").Snapshot} town @param {Line} line */
+export function onAir(town, { resident, data, mine }) {
+  if (mine) return verdict(town, resident, data.changed);
+  const about = { name: nameOf(town, resident) };
+  if (data.count > 1) return data.changed ? _("%(name)s is acting on what the crowd says", about) : _("%(name)s heard the crowd", about);
+  return data.changed ? _("%(name)s is acting on a viewer's message", about) : _("%(name)s heard a viewer's message", about);
 }

@@ -3,7 +3,7 @@ import { byId, el, fill } from "../dom.js";
 import { _ } from "../i18n.js";
 import { asides } from "./caption.js";
 import { headline } from "./headlines.js";
-import { lineOf, manner, sender, speaker, verdict } from "./lines.js";
+import { lineOf, manner, onAir, sender, speaker } from "./lines.js";
 import { restingOn, sentence, words } from "./quotes.js";
 import { told } from "./told.js";
 import { clock } from "./vocabulary.js";
@@ -32,7 +32,7 @@ function entry(town, event, margins) {
   const spoken = line.said && says(line.said, el("bdi", {}, speaker(town, line)), manner(town, line), town.language);
   if (line.kind !== "heard") return restingOn(scene("li", spoken), line.said);
   const name = restingOn(el("bdi.sender", {}, sender(line)), line.viewer);
-  const outcome = el("p.verdict", {}, verdict(town, line.resident, line.data.changed));
+  const outcome = el("p.verdict", {}, onAir(town, line));
   const message = says(line.message, name, _("to %(name)s", { name: speaker(town, line) }));
   return restingOn(row("li", el("div", {}, message, outcome, spoken)), line.message);
 }

@@ -1,0 +1,109 @@
+"""Finding the orders in a message, and telling those that nobody in a town could carry out. English only."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cache
+
+from agents.cognition.hearing import examples, phrasing
+from agents.memory import words
+
+
+def _either(phrases: str) -> str:
+    """Phrases are separated by spaces; `_` stands for a space within one."""
+    return f"(?:{'|'.join(phrases.split())})".replace("_", " ").replace("YOU", "(?:you|u)")
+
+
+PLEA = _either(
+    r"""please pls plz hey ok okay just maybe now so and but then seriously really quick finally actually honestly cmon
+    come_on i_think i_(?:want|need|dare)_YOU_to YOU(?:_really)?_(?:should|must|need_to|have_to|ought_to|gotta|could)
+    youd_better why_(?:not|dont_YOU) (?:can|could|would|will)_YOU how_about_YOU (?:its_)?time_(?:to|YOU) try_(?:to|and)
+    (?:dont_forget|remember|make_sure|be_sure)_(?:to|YOU)
+    (?:go|run|head)(?:_over)?(?:_and)?(?=_(?!(?:to|home|back|over|in|into|on|for|up|down|out|off|away)\b)\w)"""
+)
+LEAD = re.compile(rf"(?:{PLEA} )*")
+BAN = re.compile(_either("dont do_not never YOU_(?:shouldnt|mustnt|should_not)") + " ")
+WONDERS = re.compile(
+    _either(r"(?:would|will|can|could)_YOU_(?:ever|rather|like|say|be|vote|tell_(?:me|us)|remember|see|hear)\b")
+)
+"""A question in the shape of a request."""
+WISHES = re.compile(
+    _either(
+        """get_(?:well|better) take_(?:care|it_easy_out) sleep_(?:well|tight) stay_(?:safe|strong|cool|awesome)
+        have_(?:fun|an?_(?:nice|good|great|lovely|wonderful)_(?:day|one|night|morning|evening|time)) see_(?:YOU|ya)
+        keep_(?:it_up|up_the|going|smiling|being) hang_in_there give_it_a_rest go_(?:team|girl)"""
+    )
+    + r"\b"
+)
+"""Good wishes in the shape of an order."""
+BREAKS = re.compile(r"[,.;!?:]|\s-+\s| but | then | and (?=(?:ask|tell|offer|give|search|look) )")
+OBJECT = _either(
+    r"""the a an some to down up your his her my me us him them it in into on off over out at for with all every\w+
+    yourself across through around back away"""
+)
+NO_VERB = _either(
+    """good nice great love like lovely hello hi hey bye thanks thank welcome sorry happy cheers congrats enjoy wish
+    hope miss wow omg lol yes yeah never always still almost bet guess looks sounds seems first back greetings glad best
+    one everyone nobody somebody someone today tonight tomorrow im ive id ill youre its thats whats theres hes shes dont
+    rip shame well big new fresh free time way lots plenty nothing something got saw heard came food water rain lunch"""
+)
+EVERYDAY = _either(
+    """go head walk run hurry visit check get grab fetch take have try ask tell say talk speak chat help give bring buy
+    eat drink rest relax sleep nap work fix build wait sit find meet see come wash read post draw fill keep stay tend
+    tinker play pick put use look stop lie hang return invite share catch spend treat be make pop swing drop stick chill
+    wander stroll hop move hit browse shop order harvest weed plant repair mend refill top haul pull comfort greet enjoy
+    unwind cool stretch stand hold pay stock write clean freshen kick finish start let reach linger quench"""
+)
+MAKES = _either("build buy bring give make")
+NEEDS_A_THING = re.compile(
+    rf"(?:(?:go|head|walk|run|hurry|come|move|get|return)(?: \w+)? (?:to|into)|(?:talk|speak) to|pick up|{MAKES}"
+    r"|visit|find|fetch|use|play|fix|take|get|read|catch|meet|eat|drink|invite) (?P<thing>.*)"
+)
+NEAR_WORDS = 2
+
+
+@dataclass(frozen=True)
+class Clause:
+    text: str
+    """From the verb on."""
+    banned: bool
+
+
+def clauses(message: str, names: Collection[str]) -> list[Clause]:
+    """Each part of the message, without its pleas and without one of `names` that it opens by calling."""
+    called, found = re.compile(rf"^@?(?:{'|'.join(map(re.escape, names))})\b ?"), []
+    for part in BREAKS.split(phrasing.tidy(message)):
+        text = called.sub("", part.strip())
+        if text and not WONDERS.match(text):
+            text = LEAD.sub("", text, count=1)
+            found.append(Clause(BAN.sub("", text, count=1) if BAN.match(text) else text, bool(BAN.match(text))))
+    return found
+
+
+def only_talk(message: str) -> bool:
+    """Whether every part that looks like an order is a good wish or a question."""
+    parts = [part.strip() for part in BREAKS.split(phrasing.tidy(message))]
+    social = [part for part in parts if WONDERS.match(part) or WISHES.match(part)]
+    return bool(social) and not any(phrasing.marks(part)["urges"] for part in parts if part not in social)
+
+
+@cache
+def _ordinary() -> frozenset[str]:
+    """Every word of the labelled suggestions: what viewers say when they ask for something that can be done."""
+    asked = (example for example in examples.load() if example.stance == "suggest")
+    return frozenset(stem for example in asked for stem in words.stems(f"{example.message} {example.option}", "en"))
+
+
+def outlandish(clause: Clause, names: Collection[str], offered: Collection[str]) -> bool:
+    """Whether it orders a deed or names a thing that the town does not have. `offered` is the options' stems."""
+    verb, _, rest = clause.text.partition(" ")
+    people = words.stems(" ".join(names), "en")
+    if asked := NEEDS_A_THING.match(clause.text):
+        stems = words.stems(asked["thing"], "en")
+        # "Take five in the grove" is about the grove, but "build a rocket in the workshop" is about the rocket.
+        thing = [stem for stem in stems if stem not in people][:1] if re.fullmatch(MAKES, verb) else stems[:NEAR_WORDS]
+        return bool(thing) and _ordinary().union(offered, people).isdisjoint(thing)
+    takes_object = re.match(rf"(?:{OBJECT}|{'|'.join(map(re.escape, names))})s?\b", rest) is not None
+    inflected = re.fullmatch(r"\w{3,}(?:[^s]s|ing|ed|ly)", verb) is not None
+    usual = re.fullmatch(f"{EVERYDAY}|{NO_VERB}", verb) or verb in words.STOP_WORDS
+    return takes_object and not (usual or inflected or {*words.stems(verb, "en")} & {*offered, *people})

@@ -1,0 +1,1 @@
+"""What a resident makes of a viewer's message. docs/influence.md describes it."""

@@ -1,0 +1,297 @@
+"""True answers to questions, from what a resident believes, wants and has been told. Questions are read in English."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.utils.translation import gettext as _
+
+from agents.cognition import lines, prompts
+from agents.cognition.hearing import phrasing
+from agents.cognition.hearing.mentions import Mentions
+from agents.cognition.thinking import Thinking
+from agents.memory import words
+from agents.story import voting
+from agents.story.inner import Belief
+from moderation import gate
+from world import options, well
+from world.actions import Action
+from world.particles import fill
+from world.story import commitments, projects
+from world.story.phrases import Phrases
+
+ALIKE = 0.3
+"""How near in meaning a viewer's earlier words must be to answer a question that shares no word with them."""
+KIN = (
+    "wife|husband|spouse|sons?|daughters?|child|children|kids?|sisters?|brothers?|siblings?|girlfriend|boyfriend"
+    "|fiancee?|grand\\w+|dog|cat|horse|pets?"
+)
+WRONGS = (
+    r"hid\w*|hoard\w*|steal\w*|stole\w*|thief|missing|drain\w*|secrets?|gossip|rumou?rs?|suspect|li(?:e|ed|ar)|barrel"
+)
+
+
+@dataclass
+class Question:
+    thinking: Thinking
+    text: str
+    viewer: str
+    told: Sequence[int]
+    """What this viewer has said to the resident: of themselves first, and then the newest first."""
+
+    def __post_init__(self) -> None:
+        self.view, self.scene, self.me = self.thinking.outlook, self.thinking.scene, self.thinking.resident
+        self.said = Mentions(self.view, phrasing.tidy(self.text))
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        story = self.view.story
+        known = (self.scene.residents, self.scene.places, story.goods, story.projects, story.gatherings, story.laws)
+        return Phrases({slug: entry.name for index in known for slug, entry in index.items()}, self.view.now)
+
+    def name(self, slug: str) -> str:
+        return self.phrases.name(slug)
+
+    def believed(self, belief: Belief) -> str:
+        lead = _("I know that %(fact)s.") if belief.first_hand else _("I suspect that %(fact)s.")
+        self.thinking.read([belief.quote])
+        return fill(lead, {"fact": self.phrases.fact(belief.fact)})
+
+
+def _of_the_viewer(asked: Question) -> str:
+    """Only from this viewer's own words, so that nobody is given another's life."""
+    said, language = asked.said, asked.thinking.language
+    if said.says("my name|who am i|who i am") and asked.viewer:
+        return _("You are %(name)s.") % {"name": asked.viewer}
+    texts = gate.visible(asked.told)
+    earlier = {number: texts[number] for number in asked.told if _tells(texts.get(number, ""))}
+    topic = {*words.stems(asked.text, language)} - {*words.stems("remember know called tell told say said name", "en")}
+    if not topic:
+        if not earlier:
+            return _("We have not spoken before.")
+        return _recalled(asked, next(iter(earlier)), _('I remember you. You told me: "%(line)s"'))
+    alike = lines.similarities(asked.text, list(earlier.values()), language)
+    scores = {
+        number: likeness + len(topic.intersection(words.stems(text, language)))
+        for (number, text), likeness in zip(earlier.items(), alike, strict=True)
+    }
+    best = max(scores, key=lambda number: scores[number], default=0)
+    if not best or scores[best] < ALIKE:
+        return _("You have not told me that.")
+    return _recalled(asked, best, _('You told me: "%(line)s"'))
+
+
+def _tells(text: str) -> bool:
+    return any(not phrasing.is_question(sentence) for sentence in re.findall(r"\w[^.!?]*[.!?]*", text))
+
+
+def _recalled(asked: Question, utterance: int, template: str) -> str:
+    return template % {"line": prompts.quoted(asked.thinking.read([utterance]).get(utterance, ""))}
+
+
+def _kin(asked: Question) -> str:
+    kin = re.search(rf"\b(?:{KIN})\b", asked.said.text)
+    whose = asked.scene.residents[asked.said.others[0]] if asked.said.others else asked.me
+    word = kin[0] if kin else "spouse"
+    lives = re.findall(rf"[^.]*\b{word}\b[^.]*\.", whose.biography, re.IGNORECASE)
+    if lives:
+        return str(lives[0].strip())
+    if whose is not asked.me:
+        return _("I know of no such person.")
+    return _("I have no %(kin)s.") % {"kin": word} if kin else _("I am not married.")
+
+
+def _vote(asked: Question) -> str:
+    view, choice = asked.view, voting.favourite(asked.view)
+    if not choice or view.story.office is None:
+        return _("Nobody is standing for election just now.")
+    if choice == view.me.slug:
+        return _("I am standing myself, so I will vote for me.")
+    rivals = [slug for slug in view.story.office.candidates if slug != choice]
+    law = view.story.laws.get(view.story.office.candidates[choice])
+    wrong = next((belief for rival in rivals for belief in view.against(rival)), None)
+    rival = min(rivals, key=view.regard, default="")
+    if any(owed.creditor == choice for owed in commitments.of(view.scene, view.me.slug, "vote")):
+        why = _("I have given my word.")
+    elif wrong:
+        why = asked.believed(wrong)
+    elif view.regard(choice) - view.regard(rival) > 8:
+        why = fill(
+            _("I think better of %(name)s than of %(rival)s."), {"name": asked.name(choice), "rival": asked.name(rival)}
+        )
+    elif law and voting.fit(view, law) > 0:
+        why = fill(_("I would like %(law)s."), {"law": law.name})
+    else:
+        why = _("It is only a feeling.")
+    return f"{fill(_('I mean to vote for %(name)s.'), {'name': asked.name(choice)})} {why}"
+
+
+def _office(asked: Question) -> str:
+    office = asked.view.story.office
+    if office is None:
+        return _("We hold no elections here.")
+    about = {"office": office.name, "name": asked.name(office.holder), "day": asked.phrases.when(office.count)}
+    about["names"] = ", ".join(map(asked.name, office.candidates))
+    holder = _("%(name)s is %(office)s.") if office.holder else _("We have no %(office)s yet.")
+    standing = _("Standing: %(names)s. The count is %(day)s.") if office.candidates else ""
+    return fill(f"{holder} {standing}".strip(), about)
+
+
+def _wrongs(asked: Question) -> str:
+    """Nobody gives away a secret of their own."""
+    view, named = asked.view, asked.said.others
+    known = [b for b in view.convictions() if b.fact.gravity and b.fact.who != view.me.slug]
+    known = [belief for belief in known if not named or belief.fact.who in named]
+    if asked.said.says(
+        r"(?:are|do|did|have|were) (?:you|u) (?!know|think|hear|heard|see|seen|suspect|believe)\w+|your"
+    ):
+        guilty = any(secret.fact.who == view.me.slug for secret in view.story.secrets.values())
+        return _("I would rather not say.") if guilty else _("I have nothing to hide.")
+    if not known:
+        return _("I do not know anything about that.")
+    return asked.believed(max(known, key=lambda belief: belief.fact.gravity * belief.sure))
+
+
+def _love(asked: Question) -> str:
+    if asked.view.inner.want("love"):
+        return _("I would rather not say.")
+    return _opinion(asked) or _("I am not pining for anyone.")
+
+
+def _debts(asked: Question) -> str:
+    me = asked.me.slug
+    for owed in asked.view.story.commitments:
+        if owed.term.kind in ("water", "good") and me in (owed.debtor, owed.creditor):
+            told = _("I owe %(name)s %(term)s.") if owed.debtor == me else _("%(name)s owes me %(term)s.")
+            other = owed.creditor if owed.debtor == me else owed.debtor
+            return fill(told, {"name": asked.name(other), "term": asked.phrases.term(owed.term)})
+    return _("I owe nothing, and nobody owes me.")
+
+
+def _good(asked: Question) -> str:
+    good = asked.view.story.goods.get(asked.said.good)
+    if good is None or good.hidden:
+        return _wrongs(asked) if good else ""
+    told = _("I have %(good)s.") if good.holder == asked.me.slug else _("%(name)s has %(good)s.")
+    about = {"good": good.name, "name": asked.name(good.holder), "place": asked.name(good.at)}
+    return fill(told if good.holder else _("At %(place)s lies %(good)s."), about)
+
+
+def _project(asked: Question) -> str:
+    project = asked.view.story.projects.get(asked.said.project)
+    if project is None:
+        return ""
+    about = {"project": project.name, "name": asked.name(project.lead)}
+    if project.status == "finished":
+        return fill(_("Work on %(project)s is finished."), about)
+    if not projects.under_way(project):
+        return fill(_("Nobody is working on %(project)s."), about)
+    lead = _("I have not finished %(project)s yet.") if project.lead == asked.me.slug else ""
+    lacking = ", ".join(map(asked.name, projects.missing_goods(asked.scene, project)))
+    needs = _("It still needs %(goods)s.") if lacking else ""
+    return fill(
+        f"{lead or _('%(name)s has not finished %(project)s yet.')} {needs}".strip(), about | {"goods": lacking}
+    )
+
+
+def _whereabouts(asked: Question) -> str:
+    if not asked.said.others:
+        return prompts.moment(asked.thinking) if asked.said.says("you|u") and not asked.said.says("from") else ""
+    other = asked.scene.residents[asked.said.others[0]]
+    place = asked.scene.grid.place_at(other.tile)
+    if place and other in asked.scene.near(asked.me, options.SIGHT):
+        return fill(_("I can see %(name)s at %(place)s."), {"name": other.name, "place": asked.name(place)})
+    return fill(_("I cannot see %(name)s from here."), {"name": other.name})
+
+
+def _opinion(asked: Question) -> str:
+    if not asked.said.others:
+        return ""
+    slug = asked.said.others[0]
+    wrongs = (asked.believed(belief) for belief in asked.view.against(slug)[:1])
+    return " ".join([prompts.opinion(asked.thinking, asked.scene.residents[slug]), *wrongs])
+
+
+def _favourite(asked: Question) -> str:
+    others = [other.slug for other in asked.view.circle]
+    if not others:
+        return ""
+    worst = asked.said.says("least|hate|dislike|enemy|worst|distrust|cant stand")
+    told = _("I like %(name)s least.") if worst else _("I like %(name)s best.")
+    return fill(told, {"name": asked.name((min if worst else max)(others, key=asked.view.regard))})
+
+
+def _purse(asked: Question) -> str:
+    return fill(_("I have %(good)s."), {"good": asked.phrases.buckets(asked.view.purse)})
+
+
+def _well(asked: Question) -> str:
+    scene = asked.scene
+    level, full = int(scene.town.well_level), int(well.capacity(scene.rules, len(scene.residents)))
+    return _("The well holds %(level)s buckets, out of %(full)s.") % {"level": level, "full": full}
+
+
+def _wants(asked: Question) -> str:
+    open_ones = [want for want in asked.view.inner.wants if want.aim.kind != "love"]
+    if not open_ones:
+        return _("I have no great plans just now.")
+    return prompts.wish(asked.thinking, max(open_ones, key=lambda want: (want.weight, len(want.why))).why)
+
+
+def _doing(asked: Question) -> str:
+    me = asked.me
+    label = options.label(asked.scene, me, Action(me.verb, me.target, me.amount))
+    return fill(_("I have decided to %(action)s."), {"action": label})
+
+
+def _job(asked: Question) -> str:
+    if asked.said.others:
+        return _opinion(asked)
+    return _("I am the %(role)s here.") % {"role": asked.me.role} if asked.me.role else ""
+
+
+def _health(asked: Question) -> str:
+    if asked.said.others:
+        return ""
+    return prompts.body(asked.thinking) or _("I am well enough.")
+
+
+def _weather(asked: Question) -> str:
+    told = {"rainy": _("It is raining."), "cloudy": _("It is cloudy."), "windy": _("It is windy.")}
+    return told.get(asked.scene.town.weather) or _("The sky is clear.")
+
+
+YOU = "(?:you|u)"
+TOPICS: tuple[tuple[str, Callable[[Question], str]], ...] = (
+    (r"my|mine|(?:am|do|did|was|have|wh\w+|how) i|we met", _of_the_viewer),
+    (r"(?:remember|know|about|recogni[sz]e|forgotten|forget) me", _of_the_viewer),
+    (rf"(?:your|ur|a|an|any|\w+s|have) (?:{KIN})|married", _kin),
+    (r"vot(?:e|es|ing)|backing|supporting|should (?:win|be mayor)", _vote),
+    (r"mayor|election|candidates?|running for|standing|in charge", _office),
+    (r"owes?|debts?|rent", _debts),
+    (rf"in love|crush|{YOU} (?:love|fancy)|feelings for", _love),
+    (r"who|where|wheres", _good),
+    (r"\w+", _project),
+    (WRONGS, _wrongs),
+    (r"\w+", _good),
+    (r"wheres?(?!.*\b(?:going|headed|off to)\b)", _whereabouts),
+    (rf"(?:water|buckets)\b.*\b(?:{YOU} (?:have|got|own|carry\w*)|have you)|(?:any|enough) water\?", _purse),
+    (r"the well|water (?:is )?left|water level", _well),
+    (r"weather|raining|sunny", _weather),
+    (r"what (?:day|time)", lambda asked: prompts.moment(asked.thinking)),
+    (rf"job|for a living|what do {YOU} do|your work|who are {YOU}", _job),
+    (r"\w+", _opinion),
+    (r"best friend|closest|enemy|favou?rite (?:person|neighbou?r)", _favourite),
+    (rf"who do {YOU} (?:\w+ )?(?:like|trust|hate|dislike)", _favourite),
+    (rf"{YOU} (?:want|need|wish|hope)|goals?|plans?|dreams?|ambition|working on", _wants),
+    (r"(?:what|where)\b.*\b(?:doing|up to|going|headed|off to)", _doing),
+    (rf"how (?:are|r|do) {YOU}|hows (?:it|your day|life)", _health),
+    (rf"{YOU} (?:ok|okay|alright|feeling|hungry|thirsty|tired|happy)", _health),
+)
+"""What marks each subject. The first that matches and has something to say answers."""
+
+
+def answer(asked: Question) -> str:
+    """Empty if the question is about nothing that the town keeps track of."""
+    return next(filter(None, (tell(asked) for marks, tell in TOPICS if asked.said.says(marks))), "")
