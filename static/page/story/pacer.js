@@ -1,6 +1,7 @@
 // Decides which line leads and for how long. It knows no DOM and is told the time, in seconds.
 
 const LONGEST_QUEUE = 24;
+const SHORTEST = 2.8;
 /** Lines of at least this rank cut a passing thought or a recap short. */
 const INTERRUPTS = 5;
 /** A conversation on air is left for another only if that one is this much more salient. */
@@ -10,7 +11,7 @@ const LOYALTY = 2.5;
 export function readingTime(text) {
   if (!text) return 0;
   const weight = text.length + (text.match(/[\u2e80-\ud7af]/g)?.length ?? 0);
-  return Math.min(12, Math.max(2.8, 1.4 + weight / 16));
+  return Math.min(12, Math.max(SHORTEST, 1.4 + weight / 16));
 }
 
 /** @param {import("./lines.js").Line} line */
@@ -51,9 +52,14 @@ export class Pacer {
     const before = this.leading;
     this.#waiting = this.#waiting.filter(({ line, since }) => now - since <= line.patience);
     this.leading = this.#take();
-    // With others waiting, a line gets a brisk reader's time.
-    if (this.leading) this.until = now + duration(this.leading) * (this.#waiting.length > 2 ? 0.75 : 1);
+    if (this.leading) this.until = now + duration(this.leading) * this.#haste();
     return this.leading !== before;
+  }
+
+  /** With others waiting, a line gets a brisk reader's time. A caption hurries sooner, to keep up with those in it. */
+  #haste() {
+    if (this.leading.kind === "caption" && this.#waiting.length) return Math.max(0.65, SHORTEST / duration(this.leading));
+    return this.#waiting.length > 2 ? 0.75 : 1;
   }
 
   /** Of the highest rank, the earliest line of the scene that matters most. */
