@@ -4,10 +4,9 @@ from typing import Any
 
 from django.db.models import Q
 
-from audience import history
+from audience import glimpses, history
 from audience.broadcast import Air
 from audience.threads import Beat, Context
-from moderation import gate
 from world.models import Thread, Town
 from world.story import patterns, stakes
 
@@ -15,13 +14,13 @@ TURN = 5
 """The least salience of a beat that is worth retelling."""
 ENDED = 3
 """What an ending adds to a story's claim on the recap."""
-CAUSES_DEEP = 4
+CREDITED = 5
 
 
 def stories(town: Town, air: Air, start: int, end: int, *, count: int, turns: int) -> list[dict[str, Any]]:
     """The `count` that mattered most from `start` to `end`, in the active language. No sentence is told twice."""
     lived = [(thread, _beats(thread, air, end)) for thread in _during(town, air, start, end)]
-    lived.sort(key=lambda pair: -_claim(*pair, air, start))
+    lived.sort(key=lambda pair: -_claim(pair[0], pair[1], air, start))
     context = Context(town, [thread for thread, _ in lived])
     said: set[str] = set()
     retold: list[dict[str, Any]] = []
@@ -35,7 +34,7 @@ def stories(town: Town, air: Air, start: int, end: int, *, count: int, turns: in
         recent = [beat for beat in rest if beat["time"] >= start]
         chosen = _turns(recent, turns, said, context)
         if chosen or ending:
-            viewers = _viewers(town, [beat for beat in beats if beat["time"] >= start])
+            viewers = _viewers(town, air, [beat for beat in beats if beat["time"] >= start])
             story = {"turns": chosen, "ending": ending, "viewers": viewers}
             retold.append(context.heading(thread, beats, closed) | story)
     return retold
@@ -74,13 +73,10 @@ def _turns(beats: list[Beat], count: int, said: set[str], context: Context) -> l
     return sorted(chosen.values(), key=lambda told: told["seq"])
 
 
-def _viewers(town: Town, beats: list[Beat]) -> list[str]:
-    """The names of those whose messages the beats rest on. A message that was taken down earns no credit."""
-    causes = {seq for beat in beats for seq in beat["data"]["causes"]}
-    messages = []
-    for _ in range(CAUSES_DEEP):
-        events = list(town.events.filter(seq__in=causes).order_by("seq").values_list("type", "data"))
-        messages += [(data["viewer"], data["message"]) for type, data in events if type == "heard"]
-        causes = {seq for _type, data in events for seq in data.get("causes", ())}
-    texts = gate.visible(key for pair in messages for key in pair if key)
-    return list(dict.fromkeys(texts[name] for name, message in messages if name in texts and message in texts))
+def _viewers(town: Town, air: Air, beats: list[Beat]) -> list[str]:
+    """The first of those whose messages the beats rest on. A message that was taken down earns no credit."""
+    roots = town.consequences.filter(seq__in=[beat["seq"] for beat in beats]).values("root")
+    heard = town.replies.filter(cause__in=roots, seq__lte=air.seq, status="heard", utterance__status="approved")
+    names = heard.order_by("seq").values_list("viewer__name", flat=True)[: 10 * CREDITED]
+    texts = dict(glimpses.aired(filter(None, names), air).values_list("pk", "text"))
+    return list(dict.fromkeys(texts[name] for name in names if name in texts))[:CREDITED]

@@ -88,7 +88,7 @@ class Story(Heading):
 
     turns: list[Beat]
     ending: Beat | None
-    viewers: list[str] = Field(description="The names of those whose messages its beats rest on.")
+    viewers: list[str] = Field(description="Up to five of those whose messages its beats rest on.")
     scene: Climax | None = Field(None, description="In a day's recap, while it can be replayed.")
 
 

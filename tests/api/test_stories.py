@@ -3,8 +3,11 @@
 from agents.models import Mind
 from agents.story.inner import Evidence, Inner
 from audience import broadcast
+from audience.consequences import Trail
+from audience.models import Reply
 from qcity import takedown
-from tests.api.visitors import TOWN, age, line
+from tests.api.visitors import TOWN, Visitor, age, line
+from tests.minds.writing import say
 from tests.towns import arrange, step
 from world import clock, scene
 from world.story import chronicle, commitments, secrets
@@ -17,9 +20,9 @@ BARREL = Fact("hides", "tomas", what="barrel", place="market")
 def happen(town, change):
     with scene.hold(town.pk) as held:
         made = change(held)
-        observer = Observer(held)
-        observer.follow()
-        observer.save()
+        for follower in (Observer(held), Trail(held)):
+            follower.follow()
+            follower.save()
     return made
 
 
@@ -54,11 +57,11 @@ def test_open_threads_say_what_is_at_stake_by_weight_as_far_as_the_broadcast_has
     assert now["secret"]["weight"] > by_kind(ana, f"?seq={opening}")["secret"]["weight"]
 
 
-def test_a_recap_tells_each_day_its_own_turns_and_credits_a_viewer_until_a_takedown(town, ana):
+def test_a_recap_tells_each_day_its_own_turns_and_credits_a_viewer_until_a_takedown(town):
+    ana = Visitor()
     step(town)
-    name, tip = line("Ana", kind="name").pk, line("Look behind the market.", kind="reply").pk
-    heard = happen(town, lambda held: held.emit("heard", 6, resident="bea", viewer=name, message=tip))
-    happen(town, lambda held: move(held, "bea", Move("accuse", fact=BARREL), causes=[heard.seq]))
+    tip = Reply.objects.get(pk=say(town, "Tomas hides a barrel of water behind the market.", to="bea")["id"])
+    happen(town, lambda held: move(held, "bea", Move("accuse", fact=BARREL), causes=[tip.cause]))
     arrange(town, time=clock.DAY + clock.OPENING)
     happen(town, lambda held: [move(held, "mina", Move("tell", fact=BARREL), 5) for _ in range(BEATS_KEPT + 5)])
     happen(town, lambda held: secrets.close(held, BARREL.key, "exposed"))
@@ -75,7 +78,7 @@ def test_a_recap_tells_each_day_its_own_turns_and_credits_a_viewer_until_a_taked
     assert second["ending"]["plain"].startswith("It is out") and story("previously/")["ending"] == second["ending"]
     assert "들통" in story("days/1/?lang=ko")["question"]
 
-    takedown.retract([tip], by="test", reason="")
+    takedown.retract([tip.utterance_id], by="test", reason="")
     assert story("days/1/")["viewers"] == []
 
 

@@ -16,7 +16,7 @@ import { nameOf, namesOf } from "./vocabulary.js";
  */
 export function asides(town, event, plain) {
   const { lie, overheard = [], witnesses = [] } = event.data;
-  const reason = told(event, "reason");
+  const reason = event.type === "move" && told(event, "reason");
   const matters = event.salience >= 5;
   return [
     lie && !plain && el("span.aside.lie", {}, _("It is a lie")),

@@ -3,6 +3,8 @@ import { readTown, tryLater } from "../api.js";
 import { language } from "../i18n.js";
 
 const SOONEST_MS = 1000;
+/** Captions run a little behind the town, so a thread that has closed stays this long and gives nothing away. */
+const LINGER_MS = 12_000;
 const REFRESH_MS = 30_000;
 /** Every viewer hears the same news at once, so they spread their reads: about fifty a second, however many watch. */
 const SPREAD_MS_EACH = 20;
@@ -11,6 +13,8 @@ export class Threads {
   /** @type {import("../types.js").Thread[]} */
   open = [];
   #listeners = [];
+  /** @type {Set<number>} */
+  #closing = new Set();
   #asked = 0;
   #timer = 0;
   #dueAt = Infinity;
@@ -18,11 +22,14 @@ export class Threads {
   /** @param {import("../signal/broadcast.js").Broadcast} broadcast */
   constructor(broadcast) {
     this.broadcast = broadcast;
-    broadcast.on("cut", () => this.#load());
+    broadcast.on("cut", () => {
+      this.#closing.clear();
+      this.#load();
+    });
     broadcast.on("story", ({ type, data }) => {
       if (type !== "thread") return;
-      if (data.status === "closed") this.#set(this.open.filter(({ thread }) => thread !== data.thread));
-      this.#loadIn(data.status === "advanced" ? REFRESH_MS / 3 : SOONEST_MS);
+      if (data.status === "closed") this.#close(data.thread);
+      this.#loadIn(data.status === "open" ? SOONEST_MS : LINGER_MS);
     });
     // Beats may quote what was retracted, and do not say so. Questions and stakes never do.
     broadcast.on("retracted", () => {
@@ -54,6 +61,12 @@ export class Threads {
     for (const listener of this.#listeners) listener();
   }
 
+  /** @param {number} id */
+  #close(id) {
+    this.#closing.add(id);
+    setTimeout(() => this.#closing.delete(id) && this.#set(this.open.filter(({ thread }) => thread !== id)), LINGER_MS);
+  }
+
   /** @param {number} ms */
   #loadIn(ms) {
     const wait = ms + Math.random() * this.broadcast.viewers * SPREAD_MS_EACH;
@@ -72,7 +85,9 @@ export class Threads {
     if (document.hidden && this.open.length) return;
     try {
       const { results } = await readTown(`threads/?limit=0&beats=1&lang=${language}${replay ? `&seq=${snapshot.seq}` : ""}`);
-      if (mine === this.#asked) this.#set(results);
+      if (mine !== this.#asked) return;
+      const closing = this.open.filter(({ thread }) => this.#closing.has(thread));
+      this.#set([...results.filter(({ thread }) => !this.#closing.has(thread)), ...closing].sort((a, b) => b.weight - a.weight));
     } catch (error) {
       tryLater(error);
     }
