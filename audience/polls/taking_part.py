@@ -1,6 +1,7 @@
 """Who may vote or predict, and whose votes count."""
 
 from django.db.models import CharField, Exists, OuterRef, Value
+from django.db.models.expressions import Combinable
 from django.db.models.functions import Concat
 
 from audience import broadcast, limits, viewers
@@ -23,7 +24,7 @@ def admit(viewer: Viewer, town: Town, address: str) -> broadcast.Air:
     return air
 
 
-def in_good_standing() -> Exists:
+def in_good_standing() -> Combinable:
     """A filter for rows with a `viewer`: leaves out those who are banned or timed out now."""
     author = Concat(Value("viewer:"), OuterRef("viewer"), output_field=CharField())
     return ~Exists(review.in_force().filter(author=author))

@@ -123,7 +123,7 @@ def _gathering(data: Data) -> str:
 
 def _poll(data: Data) -> str:
     if data["status"] == "opened":
-        return _("A poll is open: viewers choose what happens next.")
+        return _("Viewers are asked what should happen next.")
     if not data["choice"]:
         return _("The poll ends, and nothing changes.")
     return _("Viewers have voted: %(choice)s.") % {"choice": boons.label(data["choice"])}
