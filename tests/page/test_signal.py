@@ -98,7 +98,7 @@ def test_a_reconnect_loses_and_repeats_nothing(studio):
     wait_for_seq(page, (last := go_on())["seq"])
     assert wire.addresses[-1].endswith(f"?after={before}")
 
-    assert page.locator("#transcript .words").all_text_contents()[::-1] == said
+    assert page.locator("#transcript .words", has_text="Line number").all_text_contents()[::-1] == said
     assert on_screen(page) == last
     deadline = time.monotonic() + PATIENCE / 1000
     while wire.acks[-1:] != [{"type": "ack", "seq": last["seq"]}]:
