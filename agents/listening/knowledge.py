@@ -15,7 +15,7 @@ from agents.memory import words
 from agents.story import voting
 from agents.story.inner import Belief
 from moderation import gate
-from world import options, well
+from world import clock, options, well
 from world.actions import Action
 from world.particles import fill
 from world.story import commitments, projects
@@ -251,6 +251,25 @@ def _job(asked: Question) -> str:
     return _("I am the %(role)s here.") % {"role": asked.me.role} if asked.me.role else ""
 
 
+def _worker(asked: Question) -> str:
+    there = [r.name for r in asked.scene.residents.values() if asked.said.place and r.workplace == asked.said.place]
+    about = {"place": asked.name(asked.said.place), "names": ", ".join(there)}
+    return fill(_("At work at %(place)s: %(names)s."), about) if there else ""
+
+
+def _gathering(asked: Question) -> str:
+    for gathering in asked.view.story.gatherings.values():
+        about = {"name": asked.name(gathering.host), "what": gathering.name, "place": asked.name(gathering.place)}
+        about |= {"day": asked.phrases.when(gathering.start), "time": clock.face(gathering.start)}
+        return fill(_("%(name)s is holding %(what)s at %(place)s (%(day)s, %(time)s)."), about)
+    return _("I know of no gathering to come.")
+
+
+def _home(asked: Question) -> str:
+    about = {"name": asked.me.name, "town": asked.scene.town.name, "n": len(asked.scene.residents)}
+    return fill(_("I am %(name)s, one of the %(n)s who live in %(town)s."), about)
+
+
 def _health(asked: Question) -> str:
     if asked.said.others:
         return ""
@@ -275,6 +294,9 @@ TOPICS: tuple[tuple[str, Callable[[Question], str]], ...] = (
     (r"\w+", _project),
     (WRONGS, _wrongs),
     (r"\w+", _good),
+    (r"party|supper|picnic|gathering", _gathering),
+    (rf"your name|{YOU} (?:live|called)|how many (?:people|residents|of you)", _home),
+    (r"who (?:runs|works|keeps|owns|looks after|tends)", _worker),
     (r"wheres?(?!.*\b(?:going|headed|off to)\b)", _whereabouts),
     (rf"(?:water|buckets)\b.*\b(?:{YOU} (?:have|got|own|carry\w*)|have you)|(?:any|enough) water\?", _purse),
     (r"the well|water (?:is )?left|water level", _well),

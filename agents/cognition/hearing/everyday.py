@@ -9,7 +9,7 @@ from agents.cognition.hearing import examples, orders, phrasing, reading, subjec
 from agents.llm.caller import Caller
 from agents.memory import words
 
-HINT, UNNAMED = 0.65, 0.85
+HINT, UNNAMED = 0.55, 0.7
 """How likely a suggestion or a warning must be where no turn of phrase marks it: if it names its option, and if it does
 not. Small talk must not move anyone."""
 FEWEST_WORDS = 3
@@ -32,21 +32,24 @@ def advice(
 ) -> Advice:
     """`names` are the town's people, in lower case, beside those in the options."""
     message, marks = SETTING_OFF.sub("", message), phrasing.marks(message)
-    labels, outright = subject.Labels(options, language), bool(marks["urges"] or marks["forbids"])
-    pointed = outright or marks["danger"] or marks["wanting"]
-    if words.base_language(language) == "en" and not marks["forbids"]:
-        people = {*names, *labels.names, examples.STAND_IN.casefold()}
-        asked = [clause for clause in orders.clauses(message, people) if not clause.banned]
-        if orders.only_talk(message):
-            return Advice("chat")
-        if asked and orders.outlandish(asked[0], people, labels.vocabulary):
-            return Advice("impossible")
-    if marks["asks"] or (marks["of self"] and not outright):
+    labels = subject.Labels(options, language)
+    people = {*names, *labels.names, examples.STAND_IN.casefold()}
+    english = words.base_language(language) == "en" and not marks["forbids"]
+    asked = [clause for clause in orders.clauses(message, people) if english and not clause.banned]
+    urged = bool(marks["urges"]) or any(clause.is_order for clause in asked)
+    outright = urged or bool(marks["forbids"])
+    if (english and orders.only_talk(message)) or (not outright and (marks["asks"] or marks["of self"])):
         return Advice("chat")
+    if asked and orders.outlandish(asked[0], people, labels.vocabulary):
+        return Advice("impossible")
     read = reading.read(message, options, caller=caller, language=language, contrast=None)
     if read.target is None:
         return Advice("chat", unaided=read.unaided)
     named = labels.named(message)[read.target] >= subject.VERB_SHARE
+    if urged and asked and not named and orders.strange(asked[0], people, labels.vocabulary):
+        return Advice("impossible", unaided=read.unaided)  # The nearest option is no reason to think that it was meant.
     hinted = read.sure >= HINT if named else read.sure >= UNNAMED and len(message.split()) >= FEWEST_WORDS
-    firm = pointed or (named and marks["presses"]) or hinted
-    return Advice(read.stance, read.target, outright, read.unaided) if firm else Advice("chat", unaided=read.unaided)
+    if not (outright or hinted or marks["danger"] or marks["wanting"] or marks["presses"]):
+        return Advice("chat", unaided=read.unaided)
+    stance = "suggest" if urged and named and not (marks["danger"] or marks["forbids"]) else read.stance
+    return Advice(stance, read.target, outright, read.unaided)

@@ -17,6 +17,8 @@ from world.actions import ON_BUSINESS, Action
 from world.story.terms import Fact, Move
 
 NEWS = re.compile(r"(?:tell|let|warn) (?:every\w+|the (?:whole )?(?:town|village)|people)\b|spread the (?:word|news)")
+HOLDING = re.compile(r"\b(?:pick|take|grab|carry|hold|keep)\b|[^\0-\x7f]", re.IGNORECASE)
+"""Without one of these, an English message that names a plaything asks for it to be played with."""
 BREAKS_NEWS = re.compile(r"\b(?:did|do) (?:you|u) (?:know|hear) (?:that )?(?!who|what|where|if|about|any)")
 
 
@@ -48,6 +50,8 @@ def understand(message: str, view: Outlook, caller: Caller | None) -> Meaning:
 def _of_the_day(message: str, view: Outlook, read: everyday.Advice, offered: Sequence[Action]) -> Meaning:
     if read.target is not None:
         action, shun = offered[read.target], read.stance == "warn"
+        if action.verb == "pick_up" and view.scene.things[int(action.target)].type.use and not HOLDING.search(message):
+            action = replace(action, verb="use")
         action = replace(action, amount=ON_BUSINESS) if action.verb == "talk" else action
         return Meaning("warning" if shun else "request", Errand(action, shun=shun), outright=read.outright)
     if read.stance == "impossible":

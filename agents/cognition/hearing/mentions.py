@@ -51,6 +51,9 @@ class Mentions:
             bare = name if place.kind == "well" else name.removeprefix("the ")
             pattern = re.escape(bare).replace(r"s\ house", r"s?\ (?:house|home|place)")
             found += [(match.start(), slug) for match in re.finditer(rf"\b{pattern}\b", self.text)]
+        for resident in self.view.scene.residents.values():
+            shop = re.search(rf"\b{re.escape(tidy(resident.name))}s? (?:stall|shop|store)\b", self.text)
+            found += [(shop.start(), resident.workplace)] if shop else []
         return max(found, default=(0, ""))[1]
 
     @cached_property

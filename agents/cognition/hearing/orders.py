@@ -29,9 +29,9 @@ WONDERS = re.compile(
 """A question in the shape of a request."""
 WISHES = re.compile(
     _either(
-        """get_(?:well|better) take_(?:care|it_easy_out) sleep_(?:well|tight) stay_(?:safe|strong|cool|awesome)
+        r"""get_(?:well|better) take_(?:care|it_easy_out) sleep_(?:well|tight) stay_(?:safe|strong|cool|awesome)
         have_(?:fun|an?_(?:nice|good|great|lovely|wonderful)_(?:day|one|night|morning|evening|time)) see_(?:YOU|ya)
-        keep_(?:it_up|up_the|going|smiling|being) hang_in_there give_it_a_rest go_(?:team|girl)"""
+        keep_(?:it_up|up_the|going|smiling|being) hang_in_there give_it_a_rest go_(?:team|girl|(?!go)\w+_go)"""
     )
     + r"\b"
 )
@@ -39,20 +39,22 @@ WISHES = re.compile(
 BREAKS = re.compile(r"[,.;!?:]|\s-+\s| but | then | and (?=(?:ask|tell|offer|give|search|look) )")
 OBJECT = _either(
     r"""the a an some to down up your his her my me us him them it in into on off over out at for with all every\w+
-    yourself across through around back away"""
+    yourself home across through around back away"""
 )
 NO_VERB = _either(
-    """good nice great love like lovely hello hi hey bye thanks thank welcome sorry happy cheers congrats enjoy wish
-    hope miss wow omg lol yes yeah never always still almost bet guess looks sounds seems first back greetings glad best
-    one everyone nobody somebody someone today tonight tomorrow im ive id ill youre its thats whats theres hes shes dont
-    rip shame well big new fresh free time way lots plenty nothing something got saw heard came food water rain lunch"""
+    r"""good nice great love like lovely hello hi hey bye thanks thank welcome sorry happy cheers congrats enjoy wish
+    hope miss wow omg lol yes yeah never always still almost bet guess looks sounds seems first back \w+nt greetings
+    glad best one everyone nobody somebody someone today tonight tomorrow im ive id ill youre its thats whats theres hes
+    shes dont rip shame well big new fresh free time way lots plenty nothing something got saw heard came food water
+    rain lunch"""
 )
 EVERYDAY = _either(
     """go head walk run hurry visit check get grab fetch take have try ask tell say talk speak chat help give bring buy
     eat drink rest relax sleep nap work fix build wait sit find meet see come wash read post draw fill keep stay tend
     tinker play pick put use look stop lie hang return invite share catch spend treat be make pop swing drop stick chill
     wander stroll hop move hit browse shop order harvest weed plant repair mend refill top haul pull comfort greet enjoy
-    unwind cool stretch stand hold pay stock write clean freshen kick finish start let reach linger quench"""
+    unwind cool stretch stand hold pay stock write clean freshen kick finish start let reach linger quench cheer
+    interview"""
 )
 MAKES = _either("build buy bring give make")
 NEEDS_A_THING = re.compile(
@@ -67,6 +69,11 @@ class Clause:
     text: str
     """From the verb on."""
     banned: bool
+    pleaded: bool = False
+
+    @property
+    def is_order(self) -> bool:
+        return self.pleaded and re.match(rf"{EVERYDAY}\b", self.text) is not None and not self.banned
 
 
 def clauses(message: str, names: Collection[str]) -> list[Clause]:
@@ -75,8 +82,9 @@ def clauses(message: str, names: Collection[str]) -> list[Clause]:
     for part in BREAKS.split(phrasing.tidy(message)):
         text = called.sub("", part.strip())
         if text and not WONDERS.match(text):
-            text = LEAD.sub("", text, count=1)
-            found.append(Clause(BAN.sub("", text, count=1) if BAN.match(text) else text, bool(BAN.match(text))))
+            bare = LEAD.sub("", text, count=1)
+            ban = BAN.match(bare)
+            found.append(Clause(bare[ban.end() :] if ban else bare, ban is not None, bare != text))
     return found
 
 
@@ -92,6 +100,12 @@ def _ordinary() -> frozenset[str]:
     """Every word of the labelled suggestions: what viewers say when they ask for something that can be done."""
     asked = (example for example in examples.load() if example.stance == "suggest")
     return frozenset(stem for example in asked for stem in words.stems(f"{example.message} {example.option}", "en"))
+
+
+def strange(clause: Clause, names: Collection[str], offered: Collection[str]) -> bool:
+    """Whether it has a word that no suggestion has."""
+    known = _ordinary().union(offered, words.stems(" ".join(names), "en"))
+    return not known.issuperset(words.stems(re.sub(rf"^{EVERYDAY}\b", "", clause.text), "en"))
 
 
 def outlandish(clause: Clause, names: Collection[str], offered: Collection[str]) -> bool:

@@ -64,7 +64,7 @@ OF_SELF = _any(
     "^(?:나는|저는|난|내가|제가)_",
 )
 ASKS = _any(
-    """whats? whos? whose which why hows? wheres? when is are was were does did has any (?:do|have)_(?:you|u)
+    r"""whats?(?!_an?\b) whos? whose which why hows? wheres? when is are was were does did has any (?:do|have)_(?:you|u)
     tell_(?:me|us)""",
     "어떻게_생각 누구 왜_ 언제 뭐 무슨 어떤",
     opening=True,
@@ -102,7 +102,7 @@ def marks(message: str) -> dict[str, float]:
     return {
         "forbids": banned,
         "urges": urges,
-        "presses": not banned and (message.isupper() or bool(PRESSES.search(text))),
+        "presses": not banned and ((message.isupper() and len(message) > 3) or bool(PRESSES.search(text))),
         "danger": danger,
         "wanting": wanting,
         "asks": not pointed and bool(ASKS.search(text)),

@@ -243,11 +243,12 @@ def _tell(order: Order) -> Errand | None:
     return order.put(order.anyone(but=fact.who), "tell", fact=fact)
 
 
-X = r"(?:\w+ ){1,2}"
+X = r"(?:\w+ ){0,2}"
 ORDERS: tuple[tuple[str, Callable[[Order], Errand | None]], ...] = (
     (r"(?:ask|get|beg|pay|offer|buy|win|convince|persuade)\b(?!.*\bwhom?\b).*\bvotes?", _canvass),
     (r"canvass|campaign|bribe", _canvass),
     (r"vote|elect|(?:back|support)\b.*\b(?:mayor|election)|(?:give|promise)\b.*\bvote", _vote),
+    (r"\w+ (?:deserves|needs|should get) your vote", _vote),
     (
         r"(?:tell|let|show|confess|admit|say|declare|open up)\b.*"
         r"\b(?:(?:you|u) (?:\w+ )?(?:feel|love|like|fancy)|feelings|your love|your heart)"
@@ -256,19 +257,20 @@ ORDERS: tuple[tuple[str, Callable[[Order], Errand | None]], ...] = (
     ),
     (rf"befriend|(?:be|make|become) friends|ask {X}to be (?:your )?friends?", _declare("befriend")),
     (r"confess|own up|come clean|admit|tell (?:\w+ ){0,2}the truth|turn yourself in", _confess),
-    (rf"accuse|confront|expose|call {X}?out|challenge|stand up to", _accuse),
+    (rf"accuse|confront|expose|call {X}out|challenge|stand up to", _accuse),
     (r"threaten|blackmail", _threaten),
     (r"apologi[sz]e|(?:say|tell)\b.*\bsorry|make (?:up|peace|amends)|patch things up", _plain("apologise")),
-    (rf"forgive|let {X}off|(?:cancel|waive|forget|drop|wipe)\b.*\b(?:{DEBT})", _forgive),
+    (rf"forgive|let {X}off|(?:cancel|waive|forget|drop|wipe|ease)\b.*\b(?:{DEBT})", _forgive),
     (r"thank(?! (?:you|u|god|goodness)\b)|say thank\w*", _plain("thank")),
     (
-        rf"compliment|praise|flatter|congratulate|encourage|cheer {X}?up|be (?:nice|kind) to"
+        rf"compliment|praise|flatter|congratulate|encourage|cheer {X}up|be (?:nice|kind) to"
         r"|(?:say|tell|pay|give)\b.*\b(?:nice|kind|compliment|lovely|great|beautiful|wonderful|amazing|good job|proud)",
         _plain("praise"),
     ),
     (rf"insult|mock|tease|roast|taunt|make fun|laugh at|tell {X}off|(?:yell|shout) at|scold", _plain("mock")),
     (rf"(?:demand|collect|ask|make|get|remind|chase)\b.*\b(?:{DEBT}|pay)", _demand),
     (r"offer|trade|buy|swap|sell|barter|haggle|bargain|make\b.*\b(?:offer|deal)|pay\b.*\bfor", _trade),
+    (r"(?:see|try|ask)\b.*\bbuckets?\b.*\bfor", _trade),
     (r"pay|repay|settle", _pay),
     (r"ask|borrow|beg|question|interview", _ask),
     (r"invite", _invite),

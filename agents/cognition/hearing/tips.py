@@ -34,6 +34,9 @@ def claim(said: Mentions, about: str = "") -> Fact | None:
                 return None
             if fact := _fact(kind, who, said.after(start), said):
                 return fact
+    good = said.view.story.goods.get(said.good)
+    if good and good.hidden and good.holder not in ("", said.view.me.slug) and said.place:
+        return None if DENIED.search(said.text) else _fact("hides", good.holder, said, said)
     return _secret(said)
 
 
