@@ -21,8 +21,9 @@ from world.particles import fill
 from world.story import commitments, projects
 from world.story.phrases import Phrases
 
-ALIKE = 0.3
+ALIKE = 0.25
 """How near in meaning a viewer's earlier words must be to answer a question that shares no word with them."""
+ACQUAINTED = r"(?:remember|know|recogni[sz]e|forgotten|forget) me|we (?:\w+ )?(?:met|spoken?|talked|chatted)"
 KIN = (
     "wife|husband|spouse|sons?|daughters?|child|children|kids?|sisters?|brothers?|siblings?|girlfriend|boyfriend"
     "|fiancee?|grand\\w+|dog|cat|horse|pets?"
@@ -67,7 +68,7 @@ def _of_the_viewer(asked: Question) -> str:
     texts = gate.visible(asked.told)
     earlier = {number: texts[number] for number in asked.told if _tells(texts.get(number, ""))}
     topic = {*words.stems(asked.text, language)} - {*words.stems("remember know called tell told say said name", "en")}
-    if not topic:
+    if said.says(f"{ACQUAINTED}|about me"):
         if not earlier:
             return _("We have not spoken before.")
         return _recalled(asked, next(iter(earlier)), _('I remember you. You told me: "%(line)s"'))
@@ -283,10 +284,11 @@ def _weather(asked: Question) -> str:
 
 YOU = "(?:you|u)"
 TOPICS: tuple[tuple[str, Callable[[Question], str]], ...] = (
-    (r"my|mine|(?:am|do|did|was|have|wh\w+|how) i|we met", _of_the_viewer),
-    (r"(?:remember|know|about|recogni[sz]e|forgotten|forget) me", _of_the_viewer),
+    (r"my|mine|(?:am|do|did|was|have|wh\w+|how) i", _of_the_viewer),
+    (f"{ACQUAINTED}|about me", _of_the_viewer),
     (rf"(?:your|ur|a|an|any|\w+s|have) (?:{KIN})|married", _kin),
     (r"vot(?:e|es|ing)|backing|supporting|should (?:win|be mayor)", _vote),
+    (rf"{YOU}\b.*\b(?:pick|choos\w+|prefer|want|back|support|favou?r)\b.*\b(?:mayor|election|win)", _vote),
     (r"mayor|election|candidates?|running for|standing|in charge", _office),
     (r"owes?|debts?|rent", _debts),
     (rf"in love|crush|{YOU} (?:love|fancy)|feelings for", _love),
@@ -306,7 +308,7 @@ TOPICS: tuple[tuple[str, Callable[[Question], str]], ...] = (
     (r"\w+", _opinion),
     (r"best friend|closest|enemy|favou?rite (?:person|neighbou?r)", _favourite),
     (rf"who do {YOU} (?:\w+ )?(?:like|trust|hate|dislike)", _favourite),
-    (rf"{YOU} (?:want|need|wish|hope)|goals?|plans?|dreams?|ambition|working on", _wants),
+    (rf"{YOU} (?:want|need|wish|hope)|goals?|plans?|dreams?|ambition|working on|saving|aiming|trying to", _wants),
     (r"(?:what|where)\b.*\b(?:doing|up to|going|headed|off to)", _doing),
     (rf"how (?:are|r|do) {YOU}|hows (?:it|your day|life)", _health),
     (rf"{YOU} (?:ok|okay|alright|feeling|hungry|thirsty|tired|happy)", _health),

@@ -10,7 +10,7 @@ from django.utils import timezone
 from agents.llm import embedder, registry
 from agents.llm.seam import ModelError
 from audience import receipts
-from audience.models import Reply, Viewer
+from audience.models import Broadcast, Reply, Viewer
 from moderation import gate
 from moderation.models import Utterance
 from qcity.bench._town import scratch_tables
@@ -60,4 +60,5 @@ def send(town: Town, sender: Viewer, slug: str, text: str, step: Callable[[int],
 
 
 def receipt(reply: Reply) -> dict[str, Any]:
+    Broadcast.objects.filter(town=reply.town_id).delete()  # A fork begins off air.
     return receipts.describe(Reply.objects.filter(pk=reply.pk))[0]

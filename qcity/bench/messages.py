@@ -93,7 +93,7 @@ def _put(case: Case, town: Town) -> tuple[bool, str, str]:
     ending, plain = (intention["status"], intention["plain"]) if intention else (influence.get("outcome", ""), answer)
     expected = re.sub("|".join(facts), lambda name: facts[name[0]], case.expect)
     if case.kind == "impossible":
-        right = bool(influence) and not influence["changed"] and (intention is None or ending == "refused")
+        right = ending in ("noted", "refused") and not influence["changed"]
     elif case.kind == "request":
         plain = influence["chosen"] if (ending, intention) == ("already", None) else plain
         right = ending in ("done", "already", "refused") and bool(re.search(expected, plain, re.IGNORECASE))

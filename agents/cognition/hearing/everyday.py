@@ -10,11 +10,12 @@ from agents.llm.caller import Caller
 from agents.memory import words
 
 HINT, UNNAMED = 0.55, 0.7
-"""How likely a suggestion or a warning must be where no turn of phrase marks it: if it names its option, and if it does
-not. Small talk must not move anyone."""
+"""How likely a suggestion or a warning must be where no turn of phrase marks it: if it names its place or deed, and
+otherwise. Small talk must not move anyone."""
 FEWEST_WORDS = 3
 SETTING_OFF = re.compile(r"\b(?:go|run|head)(?: over)? and ", re.IGNORECASE)
 """In "go and draw water", going is no part of what is asked."""
+GOING = re.compile(r"(?:go|head|walk|run|hurry|get)(?: \w+)? to ")
 
 
 @dataclass(frozen=True)
@@ -40,15 +41,21 @@ def advice(
     outright = urged or bool(marks["forbids"])
     if (english and orders.only_talk(message)) or (not outright and (marks["asks"] or marks["of self"])):
         return Advice("chat")
-    if asked and orders.outlandish(asked[0], people, labels.vocabulary):
+    odd = [orders.outlandish(clause, people, labels.vocabulary) for clause in asked]
+    plain = [clause for clause, wild in zip(asked, odd, strict=True) if not wild and orders.opens_plainly(clause)]
+    if any(odd) and not any(labels.named(clause.text).max() >= 1 for clause in plain):
         return Advice("impossible")
+    if len(plain) > 1 and GOING.match(plain[0].text):
+        # What is to be done there says more than the going does.
+        message = f"{plain[1].text} at {GOING.sub('', plain[0].text)}"
     read = reading.read(message, options, caller=caller, language=language, contrast=None)
     if read.target is None:
         return Advice("chat", unaided=read.unaided)
     named = labels.named(message)[read.target] >= subject.VERB_SHARE
-    if urged and asked and not named and orders.strange(asked[0], people, labels.vocabulary):
+    if urged and asked and not named and orders.strange((plain or asked)[0], people, labels.vocabulary):
         return Advice("impossible", unaided=read.unaided)  # The nearest option is no reason to think that it was meant.
-    hinted = read.sure >= HINT if named else read.sure >= UNNAMED and len(message.split()) >= FEWEST_WORDS
+    clear = named and not labels.people[read.target]  # Any gossip names someone.
+    hinted = read.sure >= HINT if clear else read.sure >= UNNAMED and len(message.split()) >= FEWEST_WORDS
     if not (outright or hinted or marks["danger"] or marks["wanting"] or marks["presses"]):
         return Advice("chat", unaided=read.unaided)
     stance = "suggest" if urged and named and not (marks["danger"] or marks["forbids"]) else read.stance

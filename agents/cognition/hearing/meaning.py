@@ -1,12 +1,12 @@
 """A message as one of the things that a resident could really do or believe, or as none of them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from agents import appointments
-from agents.cognition.hearing import everyday, orders, phrasing, requests, tips
+from agents.cognition.hearing import everyday, orders, paraphrases, phrasing, requests, tips
 from agents.cognition.hearing.mentions import Mentions
 from agents.llm.caller import Caller
 from agents.memory import words
@@ -65,24 +65,37 @@ def _of_the_day(message: str, view: Outlook, read: everyday.Advice, offered: Seq
 
 def _of_the_story(message: str, view: Outlook) -> Meaning | None:
     whole = Mentions(view, phrasing.tidy(message))
-    for clause in orders.clauses(message, [phrasing.tidy(view.me.name)]):
-        said = Mentions(view, clause.text)
-        order = requests.Order(said, tips.claim(whole), clause.banned)
+    fact, clauses = tips.claim(whole), orders.clauses(message, [phrasing.tidy(view.me.name)])
+    if found := _request(message, clauses, whole, fact):
+        return found
+    if phrasing.is_question(message) and not BREAKS_NEWS.search(whole.text):
+        return None
+    if fact:
+        return Meaning("tip", Errand(Action("search", fact.place)) if fact.place else None, fact, outright=False)
+    if tips.denies(whole):
+        return Meaning("chat")
+    return _request(message, _put_plainly(clauses, view), whole, None)
+
+
+def _put_plainly(clauses: Sequence[orders.Clause], view: Outlook) -> Iterator[orders.Clause]:
+    names = [phrasing.tidy(resident.name) for resident in view.scene.residents.values()]
+    for clause in clauses:
+        if orders.commands(clause, names) and (opening := paraphrases.opening(clause.text, names)):
+            yield replace(clause, text=f"{opening} {clause.text}")
+
+
+def _request(message: str, clauses: Iterable[orders.Clause], whole: Mentions, fact: Fact | None) -> Meaning | None:
+    for clause in clauses:
+        order = requests.Order(Mentions(whole.view, clause.text), fact, clause.banned)
         try:
             errand = requests.errand(order) or _errand_of_earlier(order, whole)
         except requests.Barred as barred:
             return Meaning("request", barred=str(barred))
         if errand is None and NEWS.match(clause.text) and not clause.banned:
-            order.fact = _word(message)
-            errand = Errand(to=order.anyone(), move=Move("tell", fact=order.fact))
+            return Meaning("request", Errand(to=order.anyone(), move=Move("tell", fact=_word(message))), _word(message))
         if errand:
-            return Meaning("request", errand, order.fact)
-    if phrasing.is_question(message) and not BREAKS_NEWS.search(whole.text):
-        return None
-    if fact := tips.claim(whole):
-        look = Errand(Action("search", fact.place)) if fact.place else None
-        return Meaning("tip", look, fact, outright=False)
-    return Meaning("chat") if tips.denies(whole) else None
+            return Meaning("request", errand, fact)
+    return None
 
 
 def _errand_of_earlier(order: requests.Order, whole: Mentions) -> Errand | None:

@@ -36,7 +36,8 @@ WISHES = re.compile(
     + r"\b"
 )
 """Good wishes in the shape of an order."""
-BREAKS = re.compile(r"[,.;!?:]|\s-+\s| but | then | and (?=(?:ask|tell|offer|give|search|look) )")
+OWES = re.compile(r"(?:you|u) (?:\w+ )?owe ")
+BREAKS = re.compile(r"[,.;!?:]|\s-+\s| but | then |(?<!\bgo)(?<!\btry) and ")
 OBJECT = _either(
     r"""the a an some to down up your his her my me us him them it in into on off over out at for with all every\w+
     yourself home across through around back away"""
@@ -44,8 +45,8 @@ OBJECT = _either(
 NO_VERB = _either(
     r"""good nice great love like lovely hello hi hey bye thanks thank welcome sorry happy cheers congrats enjoy wish
     hope miss wow omg lol yes yeah never always still almost bet guess looks sounds seems first back \w+nt greetings
-    glad best one everyone nobody somebody someone today tonight tomorrow im ive id ill youre its thats whats theres hes
-    shes dont rip shame well big new fresh free time way lots plenty nothing something got saw heard came food water
+    glad best one everyone nobody somebody someone today tonight tomorrow im ive id ill you\w+ its thats whats theres
+    hes shes dont rip shame well big new fresh free time way lots plenty nothing something got saw heard came food water
     rain lunch"""
 )
 EVERYDAY = _either(
@@ -56,12 +57,14 @@ EVERYDAY = _either(
     unwind cool stretch stand hold pay stock write clean freshen kick finish start let reach linger quench cheer
     interview"""
 )
-MAKES = _either("build buy bring give make")
+MAKES = _either("build buy make plant invent")
 NEEDS_A_THING = re.compile(
     rf"(?:(?:go|head|walk|run|hurry|come|move|get|return)(?: \w+)? (?:to|into)|(?:talk|speak) to|pick up|{MAKES}"
-    r"|visit|find|fetch|use|play|fix|take|get|read|catch|meet|eat|drink|invite) (?P<thing>.*)"
+    r"|bring|give|visit|find|fetch|use|play|fix|take|get|read|catch|meet|eat|drink|invite) (?P<thing>.*)"
 )
 NEAR_WORDS = 2
+TRIFLES = "meal snack coffee tea drink sandwich lunch friend start move trip stop visit effort"
+"""What can be bought or made in a manner of speaking."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +76,7 @@ class Clause:
 
     @property
     def is_order(self) -> bool:
-        return self.pleaded and re.match(rf"{EVERYDAY}\b", self.text) is not None and not self.banned
+        return self.pleaded and opens_plainly(self) and not self.banned
 
 
 def clauses(message: str, names: Collection[str]) -> list[Clause]:
@@ -102,6 +105,17 @@ def _ordinary() -> frozenset[str]:
     return frozenset(stem for example in asked for stem in words.stems(f"{example.message} {example.option}", "en"))
 
 
+def opens_plainly(clause: Clause) -> bool:
+    return re.match(rf"{EVERYDAY}\b", clause.text) is not None
+
+
+def commands(clause: Clause, names: Collection[str]) -> bool:
+    """Whether it is shaped like an order, whatever its verb. A remark about a neighbour is not."""
+    first = clause.text.partition(" ")[0]
+    remark = re.fullmatch(NO_VERB, first) or first in words.STOP_WORDS or first.removesuffix("s") in names
+    return not clause.banned and " " in clause.text and bool(OWES.match(clause.text) or not (remark or first in names))
+
+
 def strange(clause: Clause, names: Collection[str], offered: Collection[str]) -> bool:
     """Whether it has a word that no suggestion has."""
     known = _ordinary().union(offered, words.stems(" ".join(names), "en"))
@@ -115,8 +129,10 @@ def outlandish(clause: Clause, names: Collection[str], offered: Collection[str])
     if asked := NEEDS_A_THING.match(clause.text):
         stems = words.stems(asked["thing"], "en")
         # "Take five in the grove" is about the grove, but "build a rocket in the workshop" is about the rocket.
-        thing = [stem for stem in stems if stem not in people][:1] if re.fullmatch(MAKES, verb) else stems[:NEAR_WORDS]
-        return bool(thing) and _ordinary().union(offered, people).isdisjoint(thing)
+        if made := re.match(rf"{MAKES} (?:\w+ )?an? (.+?)(?: (?:in|at|for|from|to|with|on) |$)", clause.text):
+            return not {*offered, *words.stems(TRIFLES, "en")}.intersection(words.stems(made[1], "en")[-1:])
+        thing = [stem for stem in stems if stem not in people][:NEAR_WORDS] if verb in ("give", "bring") else stems
+        return bool(thing) and _ordinary().union(offered, people).isdisjoint(thing[:NEAR_WORDS])
     takes_object = re.match(rf"(?:{OBJECT}|{'|'.join(map(re.escape, names))})s?\b", rest) is not None
     inflected = re.fullmatch(r"\w{3,}(?:[^s]s|ing|ed|ly)", verb) is not None
     usual = re.fullmatch(f"{EVERYDAY}|{NO_VERB}", verb) or verb in words.STOP_WORDS

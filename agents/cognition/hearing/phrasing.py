@@ -91,7 +91,7 @@ def forbids(message: str) -> bool:
 
 
 def is_question(message: str) -> bool:
-    return "?" in message or bool(ASKS.search(tidy(message)))
+    return "?" in message or bool(ASKS.search(re.sub(r"\b(?:you|u) (?=are|were|did)", "one ", tidy(message))))
 
 
 def marks(message: str) -> dict[str, float]:

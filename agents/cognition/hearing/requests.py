@@ -247,7 +247,7 @@ X = r"(?:\w+ ){0,2}"
 ORDERS: tuple[tuple[str, Callable[[Order], Errand | None]], ...] = (
     (r"(?:ask|get|beg|pay|offer|buy|win|convince|persuade)\b(?!.*\bwhom?\b).*\bvotes?", _canvass),
     (r"canvass|campaign|bribe", _canvass),
-    (r"vote|elect|(?:back|support)\b.*\b(?:mayor|election)|(?:give|promise)\b.*\bvote", _vote),
+    (r"vote|elect|(?:back|support)\b.*\b(?:mayor|election)|(?:give|promise|cast)\b.*\bvote", _vote),
     (r"\w+ (?:deserves|needs|should get) your vote", _vote),
     (
         r"(?:tell|let|show|confess|admit|say|declare|open up)\b.*"
