@@ -92,7 +92,7 @@ def _recalled(asked: Question, utterance: int, template: str) -> str:
 
 
 def _kin(asked: Question) -> str:
-    kin = re.search(rf"\b(?:{KIN})\b", asked.said.text)
+    kin = re.search(rf"\b(?:{KIN})(?=s?\b)", asked.said.text)
     whose = asked.scene.residents[asked.said.others[0]] if asked.said.others else asked.me
     word = kin[0] if kin else "spouse"
     lives = re.findall(rf"[^.]*\b{word}\b[^.]*\.", whose.biography, re.IGNORECASE)
@@ -286,7 +286,7 @@ YOU = "(?:you|u)"
 TOPICS: tuple[tuple[str, Callable[[Question], str]], ...] = (
     (r"my|mine|(?:am|do|did|was|have|wh\w+|how) i", _of_the_viewer),
     (f"{ACQUAINTED}|about me", _of_the_viewer),
-    (rf"(?:your|ur|a|an|any|\w+s|have) (?:{KIN})|married", _kin),
+    (rf"(?:your|ur|a|an|any|\w+s|have) (?:{KIN})s?|married", _kin),
     (r"vot(?:e|es|ing)|backing|supporting|should (?:win|be mayor)", _vote),
     (rf"{YOU}\b.*\b(?:pick|choos\w+|prefer|want|back|support|favou?r)\b.*\b(?:mayor|election|win)", _vote),
     (r"mayor|election|candidates?|running for|standing|in charge", _office),

@@ -46,6 +46,8 @@ def test_messages_are_read_as_what_the_resident_could_really_do(town):
         ("liam", "You really owe Odile an apology"): "apologise to Odile",
         ("wren", "Go to the moon and bring me a rock"): "impossible",
         ("mina", "you are so kind"): "chat",
+        ("sora", "Stop tinkering for a minute and have something to eat"): "eat at the cafe",
+        ("bea", "throw Tomas into a volcano"): "impossible",
         ("odile", "Accuse Liam!"): "groundless",
         ("mina", "Tomas is not hiding anything"): "chat",
         ("mina", "get well soon"): "chat",

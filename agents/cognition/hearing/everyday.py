@@ -15,6 +15,8 @@ otherwise. Small talk must not move anyone."""
 FEWEST_WORDS = 3
 SETTING_OFF = re.compile(r"\b(?:go|run|head)(?: over)? and ", re.IGNORECASE)
 """In "go and draw water", going is no part of what is asked."""
+INSTEAD = re.compile(r"\b(?:stop|quit) \w+ing\b[^,.;!]*? and ", re.IGNORECASE)
+"""In "stop working and eat", the ban must not fall on the eating."""
 GOING = re.compile(r"(?:go|head|walk|run|hurry|get)(?: \w+)? to ")
 
 
@@ -33,6 +35,9 @@ def advice(
 ) -> Advice:
     """`names` are the town's people, in lower case, beside those in the options."""
     message, marks = SETTING_OFF.sub("", message), phrasing.marks(message)
+    if instead := INSTEAD.search(message):
+        message = message[instead.end() :]
+        marks = phrasing.marks(message)
     labels = subject.Labels(options, language)
     people = {*names, *labels.names, examples.STAND_IN.casefold()}
     english = words.base_language(language) == "en" and not marks["forbids"]

@@ -80,7 +80,8 @@ def _of_the_story(message: str, view: Outlook) -> Meaning | None:
 def _put_plainly(clauses: Sequence[orders.Clause], view: Outlook) -> Iterator[orders.Clause]:
     names = [phrasing.tidy(resident.name) for resident in view.scene.residents.values()]
     for clause in clauses:
-        if orders.commands(clause, names) and (opening := paraphrases.opening(clause.text, names)):
+        familiar = not orders.strange(clause, names, paraphrases.vocabulary())
+        if familiar and orders.commands(clause, names) and (opening := paraphrases.opening(clause.text, names)):
             yield replace(clause, text=f"{opening} {clause.text}")
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from agents.cognition.hearing.examples import STAND_IN, Floats
 from agents.llm import embedder
 from agents.llm.seam import ModelError
+from agents.memory import words
 
 ALIKE = 0.66
 WAYS = {
@@ -73,6 +74,11 @@ WAYS = {
 def _known(model: embedder.Embedder) -> tuple[list[str], Floats]:
     pairs = [(opening, way) for opening, ways in WAYS.items() for way in ways]
     return [opening for opening, _way in pairs], model.embed([way for _opening, way in pairs])
+
+
+@cache
+def vocabulary() -> list[str]:
+    return [stem for ways in WAYS.values() for way in ways for stem in words.stems(way, "en")]
 
 
 def opening(text: str, names: Collection[str]) -> str:

@@ -246,7 +246,7 @@ def _tell(order: Order) -> Errand | None:
 X = r"(?:\w+ ){0,2}"
 ORDERS: tuple[tuple[str, Callable[[Order], Errand | None]], ...] = (
     (r"(?:ask|get|beg|pay|offer|buy|win|convince|persuade)\b(?!.*\bwhom?\b).*\bvotes?", _canvass),
-    (r"canvass|campaign|bribe", _canvass),
+    (rf"canvass|campaign|bribe|talk {X}into voting", _canvass),
     (r"vote|elect|(?:back|support)\b.*\b(?:mayor|election)|(?:give|promise|cast)\b.*\bvote", _vote),
     (r"\w+ (?:deserves|needs|should get) your vote", _vote),
     (
@@ -270,7 +270,7 @@ ORDERS: tuple[tuple[str, Callable[[Order], Errand | None]], ...] = (
     (rf"insult|mock|tease|roast|taunt|make fun|laugh at|tell {X}off|(?:yell|shout) at|scold", _plain("mock")),
     (rf"(?:demand|collect|ask|make|get|remind|chase)\b.*\b(?:{DEBT}|pay)", _demand),
     (r"offer|trade|buy|swap|sell|barter|haggle|bargain|make\b.*\b(?:offer|deal)|pay\b.*\bfor", _trade),
-    (r"(?:see|try|ask)\b.*\bbuckets?\b.*\bfor", _trade),
+    (r"(?:see|try|ask)\b.*\b(?:buckets?\b.*\bfor|swap|sell|trade)", _trade),
     (r"pay|repay|settle", _pay),
     (r"ask|borrow|beg|question|interview", _ask),
     (r"invite", _invite),

@@ -16,7 +16,7 @@ CLAIMS: dict[FactKind, str] = {
     "lied": r"lied|lies|lying|liar",
     "greedy": r"greedy|(?:too much|extra|all the) water|wast(?:es|ing|ed) water|more than (?:\w+ )share",
     "loves": r"loves|in love|crush|fancies|feelings for|sweet on|secretly (?:likes|fond)|adores",
-    "backs": r"(?:will vote|voting|votes|going to vote|plans to vote) for|backs|supports",
+    "backs": r"(?:will vote|is voting|votes|going to vote|plans to vote) for|backs|supports",
     "helped": r"helped|was (?:kind|good) to",
 }
 DENIED = re.compile(r"\b(?:not|never|isnt|doesnt|didnt|hasnt|wasnt|wouldnt|no|if)\b")
