@@ -143,6 +143,7 @@ class Drill:
 
         def over() -> bool:
             nonlocal count, moved, found
+            self.censor.pass_held()
             if (now := finished.count()) != count:
                 count, moved = now, time.monotonic()
             return time.monotonic() - moved > self.patience or (found := bool(look()))

@@ -9,11 +9,13 @@ from agents.models import Decision, Memory, Mind
 from agents.story import repertoire
 from agents.story.inner import Evidence, Inner
 from audience import replies, viewers
+from moderation import gate
 from moderation.models import Utterance
 from qcity import takedown, tick
 from qcity.bench._takedowns import Censor
+from qcity.bench.faults import Drill
 from tests.fakes import FakeBackend
-from tests.gate.lines import line, only_news
+from tests.gate.lines import HELD, line, only_news
 from tests.towns import arrange, decide_now, step, told
 from world import conversations, scene
 from world.story.terms import Fact, unpack
@@ -127,3 +129,9 @@ def test_no_tick_stores_a_memory_or_a_belief_from_retracted_text(town):
             minds.inner(mina).weigh(Fact("word", what=str(source)), Evidence("told", 0.5, "tomas", source=source), 0)
         minds.save()
     assert (holders(gone), holders(kept)) == (set(), {"mina"})
+
+
+def test_the_drill_passes_a_reply_that_the_gate_holds_and_does_not_take_it_for_a_stall(town):
+    reply = replies.submit(viewers.sign_up("Ana")[0], town.residents.get(slug="mina"), HELD)
+    assert reply.status == "held"
+    assert Drill(None, town, None, None).outlast(lambda: gate.visible([reply.utterance_id]))
