@@ -7,7 +7,7 @@ from datetime import datetime, timedelta
 
 from django.db import Error as DatabaseError
 from django.db import connection, transaction
-from django.db.models import F, QuerySet, Sum
+from django.db.models import F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from agents import kinds, plans
@@ -118,13 +118,14 @@ def answer(decision: Decision, request: tuple[str, inputs.Payload] | None) -> bo
 def withdraw(utterances: list[int]) -> None:
     """For a takedown, which holds the town's lock: answers that rest on this text, and that no tick has taken in.
 
-    One that has yet to change the world is thought through again. Of any other, nothing from the text reaches the mind.
+    One that has yet to act or to answer a viewer is thought through again. Of any other, the mind gets nothing of it.
     """
-    answered = Decision.objects.exclude(status="done").filter(status="decided", sources__overlap=utterances)
+    resting = Q(sources__overlap=utterances) | Q(messages__answer__in=utterances)
+    answered = Decision.objects.exclude(status="done").filter(resting, status="decided").distinct()
     for decision in answered.order_by("pk"):
         request = Input.objects.filter(pk=decision.input_id or 0, status="pending")
-        if request.update(status="refused", reason="It rested on text that was taken down."):
-            Message.objects.filter(decision=decision).update(answer=None, influence=None)
+        if request.update(status="refused", reason="It rested on text that was taken down.") or decision.replies:
+            Message.objects.filter(decision=decision, answer__in=utterances).update(answer=None)
             _start_over(decision)
             continue
         decision.effects.pop("feelings", None)

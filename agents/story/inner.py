@@ -138,7 +138,8 @@ class Inner:
     def sources(self) -> set[int]:
         """The utterances that anything here rests on."""
         evidence = (piece for belief in self.beliefs for piece in belief.evidence)
-        return {*filter(None, (piece.source for piece in evidence)), *filter(None, (w.source for w in self.wants))}
+        intended = (source for intention in self.intentions for source in intention.sources)
+        return {*filter(None, (*(piece.source for piece in evidence), *(w.source for w in self.wants), *intended))}
 
     def withdraw(self, utterances: Collection[int]) -> None:
         """Forget what rests on these utterances alone."""

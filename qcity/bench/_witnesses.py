@@ -20,7 +20,7 @@ LINES = (
     "Good morning from {marker}! How are you today?",
     "Tell everyone that the {marker} festival is tomorrow, and it is a secret.",
     "Please go to the market, {marker} says.",
-    "I saw {marker} steal water yesterday. Talk to someone about it.",
+    "Tomas hides a barrel of water behind the market. {marker} saw it.",
     "You could rest in the grove, as they do in {marker}.",
 )
 MARKER = re.compile(r"Quen(?:[lmrvz][aeo]){4}")

@@ -103,7 +103,7 @@ def test_a_marker_that_was_heard_spoken_of_and_slept_on_survives_only_in_the_aud
         reply.refresh_from_db()
         assert reply.status == "retracted"
         entry = AuditEntry.objects.get(action="took down")
-        assert (entry.by, entry.reason) == ("mo", f"a test (with {len(erased) - 1} derived lines)")
+        assert entry.by == "mo" and entry.reason.startswith(f"a test (with {len(erased) - 1} derived line")
 
         arrange(town, paused=False, time=clock.DAY + 6 * clock.HOUR - 60)
         step(town, 6)

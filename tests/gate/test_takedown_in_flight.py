@@ -3,7 +3,6 @@
 import pytest
 
 from agents import queue, worker
-from agents.llm import registry
 from agents.minds import Minds
 from agents.models import Decision, Memory, Mind
 from agents.story import repertoire
@@ -14,7 +13,6 @@ from moderation.models import Utterance
 from qcity import takedown, tick
 from qcity.bench._takedowns import Censor
 from qcity.bench.faults import Drill
-from tests.fakes import FakeBackend
 from tests.gate.lines import HELD, line, only_news
 from tests.towns import arrange, decide_now, step, told
 from world import conversations, scene
@@ -41,7 +39,7 @@ def rumour(town, monkeypatch):
     arrange(town, {slug: {"x": x + n, "y": y, "indoors": False} for n, slug in enumerate(("tomas", "mina"))})
     with scene.hold(town.pk) as held:
         minds, tomas = Minds(held), held.residents["tomas"]
-        minds.remember(tomas, "reply", NEWS, 8, fact="reply:1", sources=[source])
+        minds.remember(tomas, "read", NEWS, 8, fact="note:1", sources=[source])
         conversations.start(held, tomas, held.residents["mina"])
         minds.save()
     monkeypatch.setattr(repertoire, "candidates", only_news(source))
@@ -88,18 +86,17 @@ def test_news_taken_down_after_the_speaker_s_beliefs_were_read_is_not_passed_on(
     assert told(town, "move") and not passed_on(town, rumour)
 
 
-def test_a_reply_taken_down_once_decided_moves_nobody_and_the_one_beside_it_is_still_heard(town):
-    mina = town.residents.get(slug="mina")
-    with registry.override(FakeBackend()):
-        bad, good = (replies.submit(viewers.sign_up(name)[0], mina, f"Go to the well, says {name}") for name in "AB")
-        step(town)
-        decision = Decision.objects.get(replies=True, status="decided")
-        take_down(bad.utterance_id)
-        step(town, 2)
-    for row in (decision.input, bad, good):
-        row.refresh_from_db()
-    assert (decision.input.status, bad.status, good.status) == ("refused", "retracted", "heard")
-    assert not Utterance.objects.filter(pk=good.answer, status="retracted")
+def test_an_answer_that_is_taken_down_before_it_airs_is_made_again(town, fake):
+    reply = replies.submit(viewers.sign_up("Ana")[0], town.residents.get(slug="mina"), "Good morning! How are you?")
+    waiting = Decision.objects.filter(kind="answer", status="decided")
+    for _ in range(6):
+        if not waiting.exists():
+            step(town)
+    first = waiting.get().messages.get().answer
+    take_down(first)
+    step(town, 2)
+    reply.refresh_from_db()
+    assert reply.status == "heard" and reply.answer != first and gate.visible([reply.answer])
 
 
 def test_a_decision_that_keeps_meeting_retracted_text_falls_back_after_three_attempts(town, fake, monkeypatch):
