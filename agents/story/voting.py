@@ -29,7 +29,7 @@ def leaning(view: Outlook, candidate: str, *, promises: bool = True) -> float:
     office = view.story.office
     assert office is not None
     pledged = promises and any(owed.creditor == candidate for owed in commitments.of(view.scene, view.me.slug, "vote"))
-    platform = fit(view, view.story.laws.get(office.candidates[candidate]))
+    platform = fit(view, view.story.laws.get(office.candidates.get(candidate, "")))
     charm = CHARM * traits.of(view.scene.residents[candidate]).sociability
     whim = view.whim("vote", office.count, candidate)
     return view.regard(candidate) + PLATFORM * platform + WORD * (0.3 + view.scruples) * pledged + charm + WHIM * whim

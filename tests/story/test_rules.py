@@ -193,3 +193,10 @@ def test_a_theft_is_missed_by_its_victim_who_does_not_know_the_thief(stage):
     assert (pipe.holder, pipe.owner, tomas.against("sora")) == ("sora", "tomas", [])
     assert tomas.inner.want("uncover").aim.words == "the theft of the copper pipe"
     assert not [step for step in lookahead.steps(tomas) if step.move and step.move.fact]
+
+
+def test_a_count_between_a_canvass_and_its_answer_leaves_only_no(stage):
+    stage.meet("tomas", "wren")
+    stage.say(Move("canvass", gets=Term("vote", by=stage.story.office.count)))
+    elections.count(stage.scene, {"wren": "odile"})
+    assert [move.act for move, _ in repertoire.candidates(stage.view("wren"), stage.talk)] == ["refuse"]
