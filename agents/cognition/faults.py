@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from anyascii import anyascii
+
 from moderation.languages import has_stray_script
 
 ECHO_WORDS = 7
@@ -34,10 +36,10 @@ def tidy(text: str, *, finished: bool) -> str:
 
 
 def spelt(line: str, names: Sequence[str]) -> str:
-    """The line with names that lack a letter made whole: a small model writes "Toma" for Tomas."""
+    """The line with misspelt names put right: a small model writes "Toma" and "Tomás" for Tomas."""
     clipped = {name[:at] + name[at + 1 :]: name for name in names if len(name) > 4 for at in range(2, len(name))}
     clipped |= {name: name for name in names}
-    return re.sub(r"\w+", lambda word: clipped.get(word[0], word[0]), line)
+    return re.sub(r"\w+", lambda word: clipped.get(word[0]) or clipped.get(anyascii(word[0]), word[0]), line)
 
 
 def _runs(text: str, length: int) -> set[tuple[str, ...]]:

@@ -85,7 +85,7 @@ def gain(view: Outlook, term: Term | None, other: str) -> float:
         case "good" if (good := view.story.goods.get(term.what)) and not term.by:
             return _needed(view, term.what) + 0.5 * (good.worth + good.water) * _bucket(view)
         case "vote":
-            return 3.2 * view.trust(other) - 3 * max(0.0, view.scruples - 0.4)
+            return 3.2 * view.trust(other) - 9 * max(0.0, view.scruples - 0.45)
         case "work":
             return 2.2
         case "silence" if belief := view.inner.belief(term.what):
