@@ -18,10 +18,12 @@ from audience.polls import standings
 from audience.polls.models import Prediction, Vote
 from moderation.models import QUEUED_KINDS, AuditEntry, Report, Utterance
 from world import clock
-from world.models import Event, Town
+from world.models import Event, Thread, Town
 
 BATCH = 1000
 """Rows changed in one transaction, so that no tick waits long for the town."""
+THREADS = 3000
+"""The closed threads that outlive the log, in plain sentences: about ten real days' worth."""
 
 CITATIONS: dict[type[Model], tuple[str, ...]] = {
     Event: ("unnest(utterances)",),
@@ -57,6 +59,7 @@ def run() -> Counter[str]:
             gone.update(_forget_polls(town, timezone.now() - timedelta(days=days)))
         if days := settings.QCITY_KEEP["history"]:
             gone.update(_shorten_history(town, town.time - days * clock.DAY))
+            _in_batches(town, _old_threads(town))
     gone["sessions"] = Session.objects.filter(expire_date__lt=timezone.now()).delete()[0]
     return gone
 
@@ -72,6 +75,12 @@ def _forget_polls(town: Town, before: datetime) -> dict[str, int]:
         "polls": _in_batches(town, old.filter(Exists(later))),
         "predictions": _in_batches(town, spent),
     }
+
+
+def _old_threads(town: Town) -> QuerySet[Thread]:
+    latest = town.threads.exclude(closed=None).order_by("-closed").values("pk")[:THREADS]
+    predicted = Prediction.objects.filter(thread=OuterRef("pk"))
+    return town.threads.filter(~Exists(predicted)).exclude(closed=None).exclude(pk__in=latest)
 
 
 def _spent(town: Town, before: int) -> QuerySet[Decision]:

@@ -12,6 +12,7 @@ from audience import threads as public
 from qcity import headless
 from qcity.bench import _story_figures, stories
 from qcity.lab import logs
+from qcity.ops import retention
 from tests.story.staging import QUICK, found
 from tests.towns import arrange, step
 from world import clock, inputs, scene, towns
@@ -102,6 +103,14 @@ def test_threads_are_served_open_first_in_either_language_and_outlive_the_log(li
     assert all(beat["plain"] for thread in threads for beat in thread["beats"])
     korean = client.get("/api/v1/towns/days/threads/?limit=200&lang=ko").json()["results"]
     assert not {thread["question"] for thread in korean} & {thread["question"] for thread in threads}
+
+
+def test_only_the_latest_closed_threads_are_kept(lived, monkeypatch):
+    monkeypatch.setattr(retention, "THREADS", 2)
+    closed, going = lived.threads.exclude(closed=None).order_by("closed"), lived.threads.filter(closed=None).count()
+    latest = list(closed)[-2:]
+    retention.run()
+    assert (list(closed.all()), lived.threads.filter(closed=None).count()) == (latest, going)
 
 
 def test_a_delayed_broadcast_does_not_give_away_an_ending(lived):
