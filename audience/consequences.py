@@ -88,7 +88,7 @@ def describe(replies: Sequence[Reply], airs: Mapping[int, Air], language: str = 
 
 
 def _aftermath(trail: Iterable[Consequence], texts: Mapping[int, str]) -> Aftermath:
-    found, weighed = Aftermath(), []
+    found, weighed = Aftermath(), list[tuple[int, dict[str, Any]]]()
     for row in trail:
         type, data, time = row.event["type"], row.event["data"], row.event["time"]
         sentence = plain.sentence(type, data, time, texts)

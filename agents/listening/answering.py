@@ -97,7 +97,7 @@ def _plainly(thinking: Thinking, name: str, plain: str) -> int | None:
     verdict = gate.check(text, kind="speech", **where)
     utterance = gate.record(
         text, verdict, kind="speech", author=lines.author(thinking), sources=thinking.sources, **where
-    )  # type: ignore[arg-type]
+    )
     return utterance.pk if utterance.status == "approved" else None
 
 

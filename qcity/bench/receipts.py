@@ -72,7 +72,7 @@ def _awake(town: Town) -> list[str]:
 def _compare(case: Case, slug: str, spoken: Town, silent: Town, report: Callable[[str], None]) -> Trial:
     start, end = spoken.seq, spoken.time + AFTERWARDS
     reply = _letters.send(spoken, _letters.viewer("Alex"), slug, case.message, headless.step)
-    if reply.influence is None:
+    if reply.influence is None or reply.cause is None:
         return Trial(case.kind, False, False, False)
     _run_on(silent, spoken.events.get(seq=reply.cause).time - silent.time)
     view = scene.look(silent.pk)
