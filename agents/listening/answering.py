@@ -123,7 +123,8 @@ def _worded(thinking: Thinking, text: str, post: str | None, name: str, truth: s
     thinking.decision.prompt = thinking.decision.line_prompt = asdict(prompt)
     line = lines.draw(
         thinking, "speak", prompt, "speech", opening=opening, allowed=[truth], tries=TRIES, cache=wording.SLOT,
-        owed=True, check=lambda line: _borrows(line, text, truth) or _unfaithful(line, truth, thinking.language),
+        owed=True, check=lambda line: _borrows(line, text, truth)
+        or _unfaithful(line.removeprefix(opening), truth, thinking.language),
     )  # fmt: skip
     thinking.decision.line = line.id if line else thinking.decision.line
     return line
