@@ -6,6 +6,7 @@ from dataclasses import replace
 from agents.story import duties, voting
 from agents.story.outlook import Outlook
 from agents.story.steps import in_days, of, water
+from world import clock
 from world.story import commitments
 from world.story.terms import Fact, Move, Term
 
@@ -106,7 +107,8 @@ def _proposal(view: Outlook, asked: Move, other: str, proof: bool) -> Iterator[U
         asked.act == "threaten"
     )
     worth = gain(view, gets, other) - cost(view, gives, other, lent=lent) + goodwill
-    let_down = next((belief for belief in view.against(other) if belief.fact.kind == "broke_word"), None)
+    lately = (belief for belief in view.against(other) if belief.first_hand or view.now - belief.time < clock.DAY)
+    let_down = next((belief for belief in lately if belief.fact.kind == "broke_word"), None)
     yield Move("accept", gives=gives, gets=gets), 1.5 * worth - LET_DOWN * bool(let_down)
     yield Move("refuse", gives=gives, gets=gets, **(of(let_down) if let_down else {})), 0.0
     if gives and not let_down and (price := _price(view, asked, other, worth)):

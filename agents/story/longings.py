@@ -13,7 +13,7 @@ from world.story import elections, gatherings, projects
 from world.story.state import Gathering
 from world.story.terms import Aim
 
-FADES = 0.05
+FADES = 0.07
 """The share of every regard that is lost each night, so that neither grudges nor fondness last unfed."""
 REMEMBERED_DAYS = 7
 STOCKTAKING = (7, 13)

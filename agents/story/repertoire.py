@@ -108,7 +108,7 @@ def _sociable(view: Outlook, other: Resident, talk: Conversation) -> Iterator[Ur
     character, regard, story = view.traits, view.regard(other.slug), view.story
     tense = any(moves.ACTS[turn["move"]["act"]].tone in ("hostile", "sharp") for turn in talk.moves)
     yield _chat(view, talk, tense), CHAT
-    found: list[Urged] = [(Move("praise"), regard / 18 - 1.2 - 3 * tense)] if regard > 12 else []
+    found: list[Urged] = [(Move("praise"), min(regard, 40) / 18 - 1.4 - 3 * tense)] if regard > 12 else []
     if regard < -12:
         found.append((Move("mock"), -regard / 25 + 2 * character.temper + 2 * view.feelings.get("anger", 0) - 2))
     audience = min(3, len(moves.hearers(view.scene, view.me, other)))

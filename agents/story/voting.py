@@ -9,8 +9,9 @@ from world.story.state import Law
 PLATFORM = 14
 WORD = 22
 CHARM = 20
+WEARINESS = 16
 WHIM = 20
-"""These four are in points of regard."""
+"""These are in points of regard. Weariness is for each term that the holder has served."""
 
 
 def fit(view: Outlook, law: Law | None) -> float:
@@ -31,6 +32,7 @@ def leaning(view: Outlook, candidate: str, *, promises: bool = True) -> float:
     pledged = promises and any(owed.creditor == candidate for owed in commitments.of(view.scene, view.me.slug, "vote"))
     platform = fit(view, view.story.laws.get(office.candidates.get(candidate, "")))
     charm = CHARM * traits.of(view.scene.residents[candidate]).sociability
+    charm -= WEARINESS * office.terms * (candidate == office.holder)
     whim = view.whim("vote", office.count, candidate)
     return view.regard(candidate) + PLATFORM * platform + WORD * (0.3 + view.scruples) * pledged + charm + WHIM * whim
 

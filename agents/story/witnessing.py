@@ -36,6 +36,7 @@ STIRS: dict[str, tuple[float, dict[str, float]]] = {
 HEARSAY, TESTIMONY = 0.7, 1.0
 """The weight of a wholly trusted voice: without proof, and with it."""
 DENIAL = 0.4
+WORDS_REACH = 60
 WORTH_OVERHEARING = 5
 
 
@@ -84,6 +85,9 @@ def witness(minds: Minds, event: Event, texts: Mapping[int, str]) -> None:
     if move.quote and move.quote not in texts:
         return  # What it told of has been taken down.
     regard, stirred = STIRS.get(move.act, (0.3, {}))
+    # Words alone carry a regard only so far, or flattery and insults would each feed on themselves.
+    already = minds.outlook(listener).regard(speaker.slug) * (1 if regard > 0 else -1)
+    regard *= min(1.0, max(0.0, 1 - already / WORDS_REACH))
     minds.relate(listener, speaker, regard)
     minds.feel(listener, stirred)
     if move.act in ("chat", "praise", "thank", "forgive"):

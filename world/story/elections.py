@@ -49,6 +49,7 @@ def count(scene: Scene, choices: Mapping[str, str], causes: Iterable[int] = ()) 
     )
     for owed in [owed for owed in scene.story.commitments if owed.term.kind == "vote"]:
         commitments.settle(scene, owed, kept=choices.get(owed.debtor) == owed.creditor, causes=[ballot.seq])
+    office.terms = 1 + office.terms * (winner == office.holder)
     office.holder, office.law, office.seq = winner, office.candidates[winner], ballot.seq
     if office.law:
         office.seq = chronicle.record(scene, "law", 8, [ballot.seq], resident=winner, law=office.law).seq

@@ -14,7 +14,9 @@ REST = 2 * clock.DAY
 """The least time between two turns of fortune."""
 EASY, HARD = 0.55, 0.06
 """How full the well is when life counts as easy, and as hard."""
-FLOWS = {"drought": 0.3, "thaw": 1.7}
+FLOWS = {"drought": 0.3, "thaw": 2.4}
+HARD_FOR = 6 * clock.DAY
+"""Relief is slow to come, since want is what the stories live on."""
 LEAKS = 0.5
 CALM = 225 * clock.MINUTE
 """How long a town of eight or more may go without a turning point. A smaller one is left longer."""
@@ -30,7 +32,7 @@ def keep_fortune(scene: Scene) -> None:
     steady = scene.rules.well_rule == "steady" and town.time >= story.flow_until
     if steady and share > EASY:
         turn(scene, dice.choice(("drought", "leak")))
-    elif steady and share < HARD and dice.random() < 0.6:
+    elif steady and share < HARD and town.time - story.stirred > HARD_FOR and dice.random() < 0.6:
         turn(scene, "thaw")
 
 

@@ -104,6 +104,8 @@ class Office:
     candidates: Ordered[str] = field(default_factory=dict)
     """Each with the law that they would make."""
     holder: str = ""
+    terms: int = 0
+    """How many the holder has won running."""
     law: str = ""
     seq: int = 0
 
