@@ -80,10 +80,13 @@ def _gated(design: Design, town: Town) -> Iterator[Problem]:
     }
     texts |= {("measures", "news", n, "question"): news.question for n, news in enumerate(design.measures.news)}
     texts |= {("measures", "questions", n): question for n, question in enumerate(design.measures.questions)}
-    verdicts = {t: gate.check(t, kind="note", scope=town.slug, language=town.language) for t in set(texts.values())}
+    # A villain's biography reads like an insult, so it is held to the bar for residents' own lines.
+    kinds = {at: "speech" if at[-1] == "biography" else "note" for at in texts}
+    asked = {(text, kinds[at]) for at, text in texts.items()}
+    verdicts = {(t, kind): gate.check(t, kind=kind, scope=town.slug, language=town.language) for t, kind in asked}
     for at, text in texts.items():
-        if not verdicts[text].approved:
-            yield Problem(at, f"This text does not pass moderation ({'; '.join(verdicts[text].reasons)}).")
+        if not (verdict := verdicts[text, kinds[at]]).approved:
+            yield Problem(at, f"This text does not pass moderation ({'; '.join(verdict.reasons)}).")
 
 
 def _rehearsed(design: Design, arm: Arm, town: Town) -> list[Problem]:

@@ -36,15 +36,21 @@ PUBLIC = [
         "catalog.js",
         "towns/<slug:slug>/",
         "towns/<slug:slug>/days/<int:day>/",
+        "towns/<slug:slug>/days/",
         "towns/<slug:slug>/stats/",
     ),
     *("api/v1/schema/", "api/v1/towns/", TOWN, f"{TOWN}residents/<str:slug>/", f"{TOWN}days/<int:day>/"),
     *(f"{TOWN}{name}/" for name in ("events", "timeline", "seek", "stats", "previously")),
+    *(f"{TOWN}{name}/" for name in ("threads", "polls", "standings")),
     f"{TOWN}stats/<str:table>.csv",
 ]
 RULES = {
     # route: (who may GET, who may POST). The viewer is not the sender of the held reply.
     **dict.fromkeys(PUBLIC, (ALL, NOBODY)),
+    "language/": (ALL, ALL),
+    f"{TOWN}votes/": (NOBODY, VIEWER),
+    f"{TOWN}predictions/": (ALL, VIEWER),
+    "staff/polls/": (CURATOR, CURATOR),
     "api/v1/viewers/": (NOBODY, ALL),
     "api/v1/viewers/me/": (VIEWER, NOBODY),
     "api/v1/viewers/me/replies/": (VIEWER, NOBODY),
@@ -76,7 +82,7 @@ RULES = {
     "admin/world/town/<int:object_id>/now/": (CURATOR, NOBODY),
     **{
         f"admin/world/town/<int:object_id>/{name}/": (CURATOR, CURATOR)
-        for name in ("rules", "ground", "state", "export")
+        for name in ("rules", "ground", "state", "export", "good")
     },
     **{
         f"admin/world/{name}/<int:object_id>/remove/": (CURATOR, CURATOR)

@@ -20,7 +20,7 @@ def test_the_dashboard_shows_backlog_fallbacks_tokens_and_the_queue(town, staff)
         step(town)
     with registry.override(FakeBackend(before_call=fail)):
         replies.submit(viewers.sign_up("Ana")[0], town.residents.get(slug="liam"), "hello")
-        step(town, 2)
+        step(town, 4)
     replies.submit(viewers.sign_up("Bo")[0], town.residents.get(slug="mina"), "hello")
     line()
     page = staff("Curator").get("/staff/")

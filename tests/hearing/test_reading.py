@@ -1,5 +1,6 @@
 import json
 import math
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 
@@ -135,7 +136,7 @@ def test_the_message_is_quoted_last_after_a_prefix_that_everyone_shares():
 
 
 def test_a_failing_model_is_done_without():
-    assert read("go and eat", caller=Reader(None)) == read("go and eat")
+    assert read("go and eat", caller=Reader(None)) == replace(read("go and eat"), unaided=True)
 
 
 def test_plain_orders_and_bans_are_heard_with_no_embedder_either(no_embedder):

@@ -52,7 +52,7 @@ def test_an_extra_decision_does_not_shift_the_later_draws(fake):
         list(Town.objects.get(slug=run.slug).decisions.filter(replies=True).order_by("id").values_list("seed"))
         for run in results.runs
     )
-    assert len(advised) == 2 and advised[1:] == control
+    assert len(advised) == 4 and advised[2:] == control  # Each message is listened to, then answered.
     assert Visitor().read(f"{API}/towns/")["results"] == []
     assert Visitor().get(f"{API}/towns/{results.runs[0].slug}/").status_code == 503
 

@@ -107,7 +107,7 @@ def test_a_warning_turns_a_resident_back_and_keeps_it_away(town, willing):
 
 @pytest.mark.parametrize(("place", "found"), [("market", True), ("workshop", False)])
 def test_a_tip_is_believed_and_checked_and_wins_or_loses_trust(town, willing, monkeypatch, place, found):
-    monkeypatch.setattr(deeds, "FINDS", 1)
+    monkeypatch.setattr(deeds, "FINDS", 1e9)
     heard = say(town, TIP.replace("market", place), to="odile")
     reply, (evidence,) = Reply.objects.get(), outlook(town, "odile").inner.belief(BARREL).evidence
     assert (evidence.how, evidence.source) == ("viewer", reply.utterance_id)

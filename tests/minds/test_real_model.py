@@ -9,11 +9,13 @@ from agents.llm import registry
 from agents.llm.caller import Caller
 from agents.llm.seam import Prompt, Sampling
 from agents.models import Decision
+from agents.story import repertoire
 from qcity.bench import days, mood
 from tests.fakes import FakeBackend
 from tests.minds.test_thinking import take_turn, talk
 from tests.towns import arrange, told
 from world import clock
+from world.story.terms import Move
 
 
 @pytest.fixture
@@ -57,7 +59,8 @@ def test_a_low_mood_darkens_what_a_real_model_feels(db, tiny):
     assert result["valence_low"] < result["valence_high"]
 
 
-def test_the_days_figures_count_tokens_fallbacks_and_speech(town, fake):
+def test_the_days_figures_count_tokens_fallbacks_and_speech(town, fake, monkeypatch):
+    monkeypatch.setattr(repertoire, "candidates", lambda view, talk: [(Move("chat"), 0.0)])
     talk(town, "mina", "liam")
     take_turn(town, "mina")
     Decision.objects.create(town=town, kind="act", status="done", tick=0, time=town.time, seed=0, fallback="Timed out.")

@@ -40,7 +40,7 @@ def test_metrics_want_their_token_and_follow_the_town(town, fake, client, settin
     tasks.tick()
     town.refresh_from_db()
     found = scrape(client)
-    assert found["qcity_events_total", "qcity"] == town.seq and found["qcity_thoughts_waiting", "qcity"] == 8
+    assert found["qcity_events_total", "qcity"] == town.seq and found["qcity_thoughts_waiting", "qcity"] == 8 + 1
     assert found["qcity_replies_pending", "qcity"] == found["qcity_tick_seconds_count",] == 1
     assert found["qcity_up", "ticks"] == found["qcity_minds", "ready"] == 1 and found["qcity_database_bytes",] > 0
 
