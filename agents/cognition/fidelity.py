@@ -71,6 +71,8 @@ class Test:
             quoted and (_likeness(line, quoted) > COPY or faults.echoes(line, quoted))
         ):
             yield "copied the plain sentence"
+        if fact and not quoted and self.move.act == "tell" and self.phrases.fact(fact) in line:
+            yield "copied the plain sentence"
         concerned = (self.speaker, self.listener, *((fact.who, fact.whom) if fact else ()))
         strangers = (name for slug, name in self.cast.items() if slug not in concerned and name not in self.sentence)
         if self.move.act != "chat" and any(name in line for name in strangers):

@@ -44,6 +44,11 @@ NEWS = Move(
         (NO, "No, it is worth far more.", ""),
         (NO, "Yes, I can't wait.", "said the opposite"),
         (TALE, "Did you hear? Odile has water hidden by the stalls.", ""),
+        (
+            TALE,
+            "Guess what, Odile is hiding a barrel of water at the market, the sly old thing!",
+            "copied the plain sentence",
+        ),
         (TALE, "Odile is not hiding anything.", "said the opposite"),
         (TALE, "Someone has water hidden by the stalls.", "missed a name"),
         (NEWS, "The valve broke, but my pump did raise a little!", ""),
