@@ -46,7 +46,7 @@ class Minds:
         self._opened: list[Decision] = []
         self._regards: dict[tuple[int, int], dict[str, Any]] = {}
         self._faded: dict[tuple[int, int], float] = {}
-        self._standing: dict[int, dict[int, float]] | None = None
+        self._saved_regards: dict[int, dict[int, float]] | None = None
         self._stored: dict[int, str] | None = None
         self._inner: dict[int, tuple[Inner, Any]] = {}
         self._minds = {mind.resident_id: mind for mind in LIVING(scene.town.pk)}
@@ -91,13 +91,13 @@ class Minds:
         return self._inner[number][0]
 
     def outlook(self, resident: Resident) -> Outlook:
-        if self._standing is None:
-            self._standing = {}
+        if self._saved_regards is None:
+            self._saved_regards = {}
             known = Relationship.objects.filter(mind__resident__town=self.scene.town)
             for mind, other, regard in known.values_list("mind", "other", "regard"):
-                self._standing.setdefault(mind, {})[other] = regard
+                self._saved_regards.setdefault(mind, {})[other] = regard
         number = self[resident].pk
-        before, changes = self._standing.get(number, {}), self._regards
+        before, changes = self._saved_regards.get(number, {}), self._regards
         regards = {
             slug: before.get(other.id, 0)
             + (changes[number, other.id]["regard"] if (number, other.id) in changes else 0)
@@ -229,8 +229,8 @@ class Minds:
             old = known.get((mind, other)) or Relationship()
             regard = round(min(100.0, max(-100.0, old.regard + change["regard"])), 2)
             talks, told = old.talks + change["talks"], [*old.told, *change["told"]][-Relationship.TOLD_KEPT :]
-            if self._standing is not None:
-                self._standing.setdefault(mind, {})[other] = regard
+            if self._saved_regards is not None:
+                self._saved_regards.setdefault(mind, {})[other] = regard
             rows.append(Relationship(mind_id=mind, other_id=other, regard=regard, talks=talks, told=told))
         Relationship.objects.bulk_create(
             rows, update_conflicts=True, unique_fields=["mind", "other"], update_fields=["regard", "talks", "told"]

@@ -11,7 +11,6 @@ from world.story import gatherings, moves
 from world.story.moves import EARSHOT as EARSHOT
 from world.story.terms import Move
 
-TONE_SALIENCE = {"warm": 5, "friendly": 3, "neutral": 3, "teasing": 4, "worried": 5, "sharp": 6, "hostile": 8}
 WILLING = 90
 """A resident whose need for company is better met than this turns a talk down."""
 EAGER = 40

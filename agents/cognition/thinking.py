@@ -10,6 +10,7 @@ from agents.kinds import Effects
 from agents.llm.caller import Caller
 from agents.memory import recall
 from agents.memory.recall import Weights
+from agents.minds import NEWSWORTHY
 from agents.models import Decision, Memory, Mind, Relationship
 from agents.story.inner import Inner
 from agents.story.outlook import Outlook
@@ -22,7 +23,6 @@ from world.scene import Scene
 from world.story.terms import unpack
 
 NEWS_DAYS = 3
-NEWSWORTHY = 5
 
 
 @dataclass
