@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from agents.memory.store import Note
 from world import clock, week
 from world.scene import Scene
-from world.week import WEEKDAYS as WEEKDAYS
 
 LASTS = 90 * clock.MINUTE
 TOMORROW = re.compile(r"\btomorrow\b|내일")

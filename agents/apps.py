@@ -7,7 +7,7 @@ class AgentsConfig(AppConfig):
     name = "agents"
 
     def ready(self) -> None:
-        from agents import kinds
+        from agents.cognition import kinds
 
         for module in kinds.MODULES:
             import_module(module)

@@ -6,8 +6,8 @@ from contextlib import suppress
 from agents import instinct, plans
 from agents.minds import Minds
 from agents.models import Mind
+from agents.outlook import Outlook
 from agents.story import errands, intentions
-from agents.story.outlook import Outlook
 from agents.story.steps import Step
 from world import actions, clock, needs, options
 from world.actions import Action

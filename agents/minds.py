@@ -8,18 +8,18 @@ from django.db.models.functions import Cast
 
 from agents import appointments, emotions
 from agents.emotions import Feelings
+from agents.inner import Evidence, Inner
 from agents.memory import store
 from agents.memory.store import Note
 from agents.models import Decision, Memory, Mind, Relationship
-from agents.story.inner import Evidence, Inner
-from agents.story.outlook import Outlook
+from agents.outlook import Outlook
 from moderation.models import Utterance
 from world import chance
 from world.models import Resident
 from world.needs import Constitution
 from world.rows import Query, Watched, write
 from world.scene import Scene
-from world.story.terms import Fact, adapter, pack
+from world.terms import Fact, adapter, pack
 
 STRIKING = 6
 """The importance at which a memory is taken to the inner voices."""

@@ -1,9 +1,8 @@
 """The tick takes in finished thoughts. Workers never write a mind themselves, so no update is lost."""
 
-from agents import kinds
+from agents.cognition import kinds
 from agents.minds import Minds
 from agents.models import Decision
-from agents.released import ABSORBERS as ABSORBERS
 from world import chance
 from world.models import Input
 

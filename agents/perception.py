@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from agents import emotions, traits
+from agents.inner import Evidence
 from agents.minds import Minds
 from agents.story import learning, noticing, scoring
-from agents.story.inner import Evidence
 from moderation import gate
 from world import clock, senses, sightings, well
-from world.conversations import EARSHOT
 from world.models import Event, Resident
 from world.options import SIGHT
 from world.scene import Scene
-from world.story.terms import Fact
+from world.story.moves import EARSHOT
+from world.terms import Fact
 from world.vernacular import gettext as _
 from world.vernacular import ngettext
 

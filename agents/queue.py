@@ -10,7 +10,8 @@ from django.db import connection, transaction
 from django.db.models import F, Q, QuerySet, Sum
 from django.utils import timezone
 
-from agents import kinds, plans
+from agents import plans
+from agents.cognition import kinds
 from agents.models import Decision, Memory, Message
 from moderation.models import Utterance
 from world import inputs

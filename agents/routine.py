@@ -1,10 +1,7 @@
 """Each tick: who needs to think, and what everyone else does meanwhile."""
 
-from agents import habits, kinds, plans
-from agents.cognition import acting, talking
-from agents.habits import follow_instinct as follow_instinct
-from agents.habits import note_action as note_action
-from agents.habits import start as start
+from agents import habits, plans
+from agents.cognition import acting, kinds, talking
 from agents.minds import Minds
 from world import actions, clock
 from world.actions import Action
@@ -24,7 +21,7 @@ def direct(minds: Minds, *, thinking: bool) -> None:
         elif resident.verb == "sleep":
             continue
         elif clock.is_night(scene.town.time):
-            start(minds, resident, Action("sleep", resident.home), "plan")
+            habits.start(minds, resident, Action("sleep", resident.home), "plan")
         else:
             if not any(step["end"] > scene.town.time and not step["appointment"] for step in mind.plan):
                 mind.plan = plans.merged(mind.plan, plans.day(scene, resident, {}), scene.town.time)
@@ -40,7 +37,7 @@ def _by_instinct(minds: Minds, resident: Resident) -> None:
         or habits.interrupted(scene, resident, mind)
         or habits.overran(scene, resident, mind)
     ):
-        follow_instinct(minds, resident)
+        habits.follow_instinct(minds, resident)
     elif habits.glances_up(scene, resident):
         habits.pursue(minds, resident, "instinct")
 
@@ -48,7 +45,7 @@ def _by_instinct(minds: Minds, resident: Resident) -> None:
 def _think(minds: Minds, resident: Resident) -> None:
     scene, idle, pending = minds.scene, not actions.busy(minds.scene, resident), minds.pending(resident)
     if resident.water and resident.needs["thirst"] < 40 and not resident.walking and resident.verb != "drink":
-        start(minds, resident, Action("drink"), "plan")
+        habits.start(minds, resident, Action("drink"), "plan")
     elif pending is None and kinds.open_due(minds, resident, "free"):
         return
     elif pending and pending.kind == "act":

@@ -6,8 +6,8 @@ import time
 from django.db import Error as DatabaseError
 from django.utils import translation
 
-from agents import kinds, queue
-from agents.cognition import hearing, prompts
+from agents import queue
+from agents.cognition import hearing, kinds, prompts
 from agents.cognition.hearing import everyday
 from agents.cognition.thinking import Thinking
 from agents.llm import status
@@ -15,7 +15,6 @@ from agents.llm.caller import Caller
 from agents.llm.seam import ModelError
 from agents.memory import recall
 from agents.models import Decision, Mind
-from agents.released import JOBS as JOBS
 from agents.sleep import adapters
 from world import scene
 from world.models import Town

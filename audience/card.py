@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from agents import emotions, traits
 from agents.models import Decision, Memory, Mind
-from audience import broadcast, glimpses, history, motives
+from audience import broadcast, history, motives, public_memories
 from audience.broadcast import Air
 from world import vernacular
 from world.models import Resident
@@ -28,12 +28,12 @@ def describe(resident: Resident, air: Air, *, baselines: bool = False, language:
     if mind is None:  # The resident's first tick makes it.
         empty: dict[str, Any] = {"relationships": [], "memories": [], "reflections": [], "last_decision": None}
         return card | empty | {"feelings": {}, "plan": {"intention": None, "steps": []}}
-    memories = glimpses.memories(resident.town, air).filter(mind=mind).order_by("-time", "-pk")
+    memories = public_memories.memories(resident.town, air).filter(mind=mind).order_by("-time", "-pk")
     card |= {
         "feelings": emotions.fade(mind.emotions, max(0, history.now(resident.town, air) - mind.felt_at)),
         "plan": plan(mind, air),
         "relationships": relationships(mind, air),
-        "memories": [entry(m) for m in glimpses.cleared(memories.exclude(kind="reflection")[:MEMORIES], air)],
+        "memories": [entry(m) for m in public_memories.cleared(memories.exclude(kind="reflection")[:MEMORIES], air)],
         "reflections": reflections(memories, air),
         "last_decision": last_decision(mind, memories, air),
     }
@@ -48,7 +48,7 @@ def needs(resident: Resident, air: Air) -> dict[str, float]:
 
 def plan(mind: Mind, air: Air) -> dict[str, Any]:
     wanted = [source for step in mind.plan for source in step.get("sources", ())]
-    texts = dict(glimpses.aired([mind.intention or 0, *wanted], air).values_list("pk", "text"))
+    texts = dict(public_memories.aired([mind.intention or 0, *wanted], air).values_list("pk", "text"))
     steps = [
         {field: step[field] for field in ("start", "verb", "target", "label", "appointment")}
         for step in mind.plan
@@ -59,7 +59,7 @@ def plan(mind: Mind, air: Air) -> dict[str, Any]:
 
 def relationships(mind: Mind, air: Air) -> list[dict[str, Any]]:
     ties = list(mind.relationships.filter(other__retired=False).select_related("other").order_by("-regard", "pk"))
-    public = set(glimpses.cleared(ties, air))
+    public = set(public_memories.cleared(ties, air))
     return [
         {
             "slug": tie.other.slug,
@@ -77,9 +77,9 @@ def entry(memory: Memory) -> dict[str, Any]:
 
 
 def reflections(memories: QuerySet[Memory], air: Air) -> list[dict[str, Any]]:
-    insights = glimpses.cleared(memories.filter(kind="reflection")[:REFLECTIONS], air)
+    insights = public_memories.cleared(memories.filter(kind="reflection")[:REFLECTIONS], air)
     cited = memories.filter(pk__in=[key for insight in insights for key in insight.evidence])
-    texts = {memory.pk: memory.text for memory in glimpses.cleared(cited, air)}
+    texts = {memory.pk: memory.text for memory in public_memories.cleared(cited, air)}
     return [entry(one) | {"evidence": [texts[key] for key in one.evidence if key in texts]} for one in insights]
 
 
@@ -90,7 +90,7 @@ def last_decision(mind: Mind, memories: QuerySet[Memory], air: Air) -> dict[str,
     decision = made.defer("prompt", "line_prompt").order_by("-time", "-pk").first()
     if decision is None or decision.chosen is None:
         return None
-    recalled = glimpses.cleared(memories.filter(pk__in=decision.recalled), air)
+    recalled = public_memories.cleared(memories.filter(pk__in=decision.recalled), air)
     return {
         "time": decision.time,
         "chosen": decision.options[decision.chosen]["label"],
@@ -98,5 +98,5 @@ def last_decision(mind: Mind, memories: QuerySet[Memory], air: Air) -> dict[str,
         "fallback": bool(decision.fallback),  # The reason can name a server or a file, so it is for staff.
         "options": [{"label": option["label"], "p": option["p"]} for option in decision.options],
         "memories": [entry(memory) for memory in sorted(recalled, key=lambda m: decision.recalled.index(m.pk))],
-        "voice": decision.voice if glimpses.cleared([decision], air) else "",
+        "voice": decision.voice if public_memories.cleared([decision], air) else "",
     }

@@ -2,16 +2,16 @@
 
 from typing import Any
 
+from agents.inner import Belief, Evidence, Inner, Want
 from agents.models import Mind
-from agents.story.inner import Belief, Evidence, Inner, Want
-from audience import glimpses
+from audience import public_memories
 from audience.broadcast import Air
 from world import scene as scenes
 from world.models import Resident
 from world.public import State
 from world.story import chronicle, plain
 from world.story.phrases import Phrases
-from world.story.terms import Fact, pack, unpack
+from world.terms import Fact, pack, unpack
 
 BELIEFS = 8
 FAINTEST = 0.15
@@ -22,7 +22,7 @@ def describe(resident: Resident, mind: Mind | None, shown: State, air: Air) -> d
     inner, me, now = unpack(Inner, mind.story if mind else {}), resident.slug, shown["time"]
     rested_on = [piece.source for belief in inner.beliefs for piece in belief.evidence]
     rested_on += [want.source for want in inner.wants]
-    texts = dict(glimpses.aired(filter(None, rested_on), air).values_list("pk", "text"))
+    texts = dict(public_memories.aired(filter(None, rested_on), air).values_list("pk", "text"))
 
     def aired(each: Want | Evidence) -> bool:
         return each.seq <= air.seq and (each.source is None or each.source in texts)

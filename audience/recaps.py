@@ -6,7 +6,7 @@ from typing import Any
 from django.utils import translation
 
 from agents.models import Memory
-from audience import glimpses, history, retelling
+from audience import history, public_memories, retelling
 from audience.broadcast import Air
 from world import clock
 from world.models import Town
@@ -50,12 +50,12 @@ def previously(town: Town, air: Air, language: str = "") -> dict[str, Any]:
 
 def top(town: Town, air: Air, start: int, end: int, *, count: int, each: int) -> list[Memory]:
     """The most important first: one telling of each happening, and at most `each` from one resident."""
-    lived = glimpses.memories(town, air).filter(time__gte=start, time__lt=end)
+    lived = public_memories.memories(town, air).filter(time__gte=start, time__lt=end)
     ranked = lived.exclude(kind__in=("plan", "summary")).order_by("-importance", "-time", "pk")
     chosen: list[Memory] = []
     tellers: Counter[int] = Counter()
     seen: set[object] = set()
-    for memory in glimpses.cleared(ranked.select_related("mind__resident")[:CANDIDATES], air):
+    for memory in public_memories.cleared(ranked.select_related("mind__resident")[:CANDIDATES], air):
         marks = {memory.seq, memory.fact, memory.text} - {None, ""}
         if tellers[memory.mind_id] < each and seen.isdisjoint(marks):
             chosen.append(memory)

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from audience import broadcast, consequences, line
+from audience import broadcast, consequences, waiting_line
 from audience.models import PENDING, Reply
 from audience.replies import AWAITING_ROOM, ENDINGS, FOLLOWS
 from moderation import gate
@@ -14,7 +14,7 @@ from world import clock
 def describe(replies: QuerySet[Reply], language: str = "") -> list[dict[str, Any]]:
     rows = list(replies.select_related("town", "resident", "utterance"))
     airs = {town_id: broadcast.air(town_id) for town_id in {reply.town_id for reply in rows}}
-    places = line.positions(reply.resident_id for reply in rows if reply.status == "queued")
+    places = waiting_line.positions(reply.resident_id for reply in rows if reply.status == "queued")
     answers = gate.visible(reply.answer for reply in rows if reply.answer)
     aftermaths = consequences.describe(rows, airs, language)
     described = []

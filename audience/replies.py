@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from audience import broadcast, limits, line, viewers
+from audience import broadcast, limits, viewers, waiting_line
 from audience.models import PENDING, Reply, Viewer
 from audience.refusals import Barred, OffAir, Refused
 from audience.text import tidy
@@ -48,7 +48,7 @@ def submit(
     text = tidy(raw, what="message", limit=TEXT_LIMIT)
     require_open(viewer, resident, post)
     close_ended(Reply.objects.filter(viewer=viewer, resident=resident))
-    line.require_room(viewer, resident)
+    waiting_line.require_room(viewer, resident)
     limits.keep_pace(viewer, town)
     limits.spend("replies", viewer=viewer.pk, address=address)
 
@@ -58,10 +58,10 @@ def submit(
         verdict = replace(verdict, verdict="hold", reasons=reasons, unchecked=False)
 
     with transaction.atomic():
-        line.lock(town.pk)
+        waiting_line.lock(town.pk)
         limits.keep_pace(viewer, town)
         if verdict.verdict != "reject":
-            line.require_room(viewer, resident, held=not verdict.approved)
+            waiting_line.require_room(viewer, resident, held=not verdict.approved)
         utterance = gate.record(
             text,
             verdict,
@@ -120,11 +120,11 @@ def follow_review(town: Town) -> None:
     stranded = Q(resident__retired=True, cause=None)
     if not pending.filter(approved | stranded | Q(utterance__status__in=ENDINGS)).exists():
         return
-    line.lock(town.pk)
+    waiting_line.lock(town.pk)
     close_ended(pending)
     pending.filter(stranded).update(status="failed", reason=GONE)
     waiting = pending.filter(approved)
-    entering = line.admitted(town, waiting.order_by("created_at").values_list("pk", "resident_id"))
+    entering = waiting_line.admitted(town, waiting.order_by("created_at").values_list("pk", "resident_id"))
     pending.filter(pk__in=entering).update(status="queued", reason="", queued_at=timezone.now())
 
 

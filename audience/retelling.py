@@ -4,7 +4,7 @@ from typing import Any
 
 from django.db.models import Q
 
-from audience import glimpses, history
+from audience import history, public_memories
 from audience.broadcast import Air
 from audience.threads import Beat, Context
 from world.models import Thread, Town
@@ -75,7 +75,7 @@ def _turns(beats: list[Beat], count: int, said: set[str], context: Context) -> l
 
 def _viewers(town: Town, air: Air, beats: list[Beat]) -> list[str]:
     names = credits(town, air, beats)
-    texts = dict(glimpses.aired(names, air).values_list("pk", "text"))
+    texts = dict(public_memories.aired(names, air).values_list("pk", "text"))
     return list(dict.fromkeys(texts[name] for name in names if name in texts))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from audience import line
+from audience import waiting_line
 from audience.models import PENDING, Reply
 from audience.replies import FOLLOWS
 from world.models import Town
@@ -21,7 +21,7 @@ def hold_again(utterance_ids: Iterable[int]) -> list[int]:
     status, reason = FOLLOWS["held"]
     overtaken = []
     for reply in Reply.objects.filter(utterance__in=list(utterance_ids)).order_by("town", "-created_at"):
-        line.lock(reply.town_id)
+        waiting_line.lock(reply.town_id)
         pair = Reply.objects.filter(viewer=reply.viewer_id, resident=reply.resident_id)
         if pair.filter(status__in=PENDING).exclude(pk=reply.pk).exists():
             overtaken.append(reply.utterance_id)

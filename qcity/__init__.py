@@ -1,0 +1,3 @@
+from qcity.released import finder
+
+finder.install()

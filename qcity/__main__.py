@@ -1,3 +1,3 @@
-from qcity.cli import main
+from qcity.launcher.cli import main
 
 main()

@@ -1,6 +1,6 @@
 from django.contrib import admin
 
-from qcity.curation.admin import SCREENS
+from qcity.staff.curation.admin import SCREENS
 
 admin.site.site_header = admin.site.site_title = "Q City"
 

@@ -8,10 +8,9 @@ class QCityConfig(AppConfig):
 
     def ready(self) -> None:
         import qcity.celery  # noqa: F401  (so that any process can send tasks)
-        from agents import kinds
-        from qcity import narrator, roles
+        from agents.cognition import kinds
+        from qcity.staff import roles
         from qcity.voices import subtitles
 
-        kinds.register(narrator.KIND)
         kinds.register(subtitles.KIND)
         post_migrate.connect(roles.sync_groups, sender=apps.get_app_config("moderation"))

@@ -14,14 +14,15 @@ from channels.routing import ProtocolTypeRouter, URLRouter  # noqa: E402
 from django.conf import settings  # noqa: E402
 from django.core.asgi import get_asgi_application  # noqa: E402
 
-from qcity import assets, garbage, overload  # noqa: E402
-from qcity.launcher import vitals  # noqa: E402
-from qcity.stream.routing import websocket_urlpatterns  # noqa: E402
+from qcity.machine import vitals  # noqa: E402
+from qcity.ops import overload  # noqa: E402
+from qcity.web import garbage_collection, static_files  # noqa: E402
+from qcity.web.stream.routing import websocket_urlpatterns  # noqa: E402
 
 if settings.QCITY_SERVING:
-    assets.collect()
+    static_files.collect()
     vitals.show()
-    garbage.collect_sparingly()
+    garbage_collection.collect_sparingly()
     # Each viewer is an open file, and the usual soft limit is 1,024, or 256 on macOS.
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     # macOS calls its hard limit infinite, and may refuse more than 10,240.

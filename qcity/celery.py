@@ -7,7 +7,7 @@ from typing import Any
 
 from celery import Celery, Task, signals
 
-from qcity.launcher import vitals
+from qcity.machine import vitals
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "qcity.settings")
 
@@ -17,7 +17,6 @@ STDERR = 2
 
 app = Celery("qcity")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks()
 app.set_default()
 
 

@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Any
 
-from qcity.launcher import environment as env
-from qcity.launcher.home import Home, cache_folder
-from qcity.launcher.pooled import Pooled
-from qcity.launcher.postgres import Postgres
-from qcity.launcher.redis_server import Redis
+from qcity.machine import environment as env
+from qcity.machine.home import Home, cache_folder
+from qcity.machine.pooled import Pooled
+from qcity.machine.postgres import Postgres
+from qcity.machine.redis_server import Redis
 
 _home = Home.from_environment()
 _package = Path(__file__).resolve().parent
@@ -72,7 +72,8 @@ CELERY_TASK_ROUTES = {"agents.sleep.*": {"queue": "sleep"}, "agents.tasks.think"
 CELERY_TASK_ROUTES["qcity.lab.*"] = {"queue": "lab"}
 CELERY_TASK_ROUTES["qcity.episodes.*"] = {"queue": "lab"}  # The worker that gives way to all the others.
 CELERY_TASK_ROUTES["qcity.voices.*"] = {"queue": "voices"}
-CELERY_IMPORTS = ["qcity.voices.tasks", "agents.llm.opinion", "agents.sleep.tasks"]
+CELERY_IMPORTS = [f"qcity.{package}.tasks" for package in ("engine", "ops", "lab", "episodes", "voices")]
+CELERY_IMPORTS += ["agents.tasks", "agents.sleep.tasks", "agents.llm.opinion", "moderation.tasks"]
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"  # The default one writes a file that a crash can corrupt.
@@ -92,8 +93,8 @@ ROOT_URLCONF = "qcity.urls"
 ASGI_APPLICATION = "qcity.asgi.application"
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "qcity.policy.content_security_policy",
-    "qcity.assets.StaticFilesMiddleware",
+    "qcity.web.csp.content_security_policy",
+    "qcity.web.static_files.StaticFilesMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -101,7 +102,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "qcity.overload.PagesUnavailable",
+    "qcity.ops.overload.PagesUnavailable",
 ]
 TEMPLATES = [
     {
@@ -115,7 +116,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
             ],
-            "libraries": {"staff": "qcity.dashboard.navigation"},
+            "libraries": {"staff": "qcity.staff.dashboard.navigation"},
         },
     }
 ]
@@ -148,7 +149,7 @@ SPECTACULAR_SETTINGS = {
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "OAS_VERSION": "3.1.0",
     "COMPONENT_SPLIT_PATCH": False,  # A new name is required.
-    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "qcity.api.event_types.describe"],
+    "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "qcity.web.api.event_types.describe"],
     "ENUM_NAME_OVERRIDES": {"RunStatus": ["waiting", "running", "done", "failed"]},
 }
 
@@ -165,7 +166,7 @@ SECURE_HSTS_SECONDS = 180 * 86400 if QCITY_TLS else 0
 SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]  # HSTS for a whole domain is not a town's to decide.
 LOGIN_URL = "admin:login"
-CSRF_FAILURE_VIEW = "qcity.dashboard.views.stale_form"
+CSRF_FAILURE_VIEW = "qcity.staff.dashboard.views.stale_form"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
@@ -237,12 +238,12 @@ TWITCH_CHEERS = env.text("QCITY_TWITCH_CHEERS")
 MODERATION_EMBEDDER = "agents.llm.embedder.embed_english"
 MODERATION_SECOND_OPINION = "agents.llm.opinion.second_opinion"
 MODERATION_ALWAYS_ASK = env.flag("QCITY_SECOND_OPINION")  # Otherwise only in towns that chose to be checked by it.
-MODERATION_TAKEDOWN = "qcity.takedown.retract"
+MODERATION_TAKEDOWN = "qcity.engine.takedown.retract"
 MODERATION_FREEZE_UNHEARD = "audience.unheard.freeze"
 MODERATION_HOLD_AGAIN = "audience.unheard.hold_again"
-MODERATION_SCOPES = "qcity.dashboard.figures.town_names"
+MODERATION_SCOPES = "qcity.staff.dashboard.figures.town_names"
 MODERATION_UNAIRED = "qcity.lab.records.unaired"
-TOWN_LOADER = "qcity.townfiles.load_new"
+TOWN_LOADER = "qcity.engine.townfiles.load_new"
 
 # Operations
 

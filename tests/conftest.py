@@ -6,10 +6,11 @@ from django.conf import settings
 from django.db import connections
 from django.test.utils import setup_databases
 
-from qcity.launcher import embedded
-from qcity.launcher.home import Home
+from agents.llm import embedder
+from qcity.machine import embedded
+from qcity.machine.home import Home
 
-pytest_plugins = ["tests.stack", "tests.browser", "tests.towns"]
+pytest_plugins = [f"tests.support.{name}" for name in ("audience", "browser", "staff", "stack", "towns")]
 
 
 @pytest.fixture(scope="session")
@@ -39,3 +40,14 @@ def empty_redis(request):
 @pytest.fixture(autouse=True)
 def quick_passwords(settings):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+
+
+@pytest.fixture(scope="session", autouse=True)
+def embedder_on_disk():
+    embedder.prepare_english()
+
+
+@pytest.fixture
+def own_storage(settings, tmp_path):
+    storage = {"BACKEND": "django.core.files.storage.FileSystemStorage", "OPTIONS": {"location": tmp_path / "storage"}}
+    settings.STORAGES = settings.STORAGES | {"default": storage}

@@ -1,4 +1,4 @@
-"""The town's records, to look at. What a curator may change is in `qcity.curation`, and goes through inputs."""
+"""The town's records, to look at. What a curator may change is in `qcity.staff.curation`, and goes through inputs."""
 
 from typing import Any
 

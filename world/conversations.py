@@ -8,8 +8,7 @@ from world.inputs import Refused
 from world.models import Conversation, Resident
 from world.scene import Scene
 from world.story import gatherings, moves
-from world.story.moves import EARSHOT as EARSHOT
-from world.story.terms import Move
+from world.terms import Move
 
 WILLING = 90
 """A resident whose need for company is better met than this turns a talk down."""
@@ -110,11 +109,6 @@ def take_turn(
     over = len(talk.lines) - talk.turns
     if over >= OVERTIME or (not moves.awaited(talk) and (last or over >= 0)):
         leave(scene, speaker, "done")
-
-
-def say(scene: Scene, speaker: Resident, text: int | None, tone: str, *, turn: int, last: bool) -> None:
-    """A turn of free talk, under its first name."""
-    take_turn(scene, speaker, Move("chat"), text, turn=turn, last=last, by=speaker.by, tone=tone)
 
 
 def leave(scene: Scene, resident: Resident, why: str) -> None:

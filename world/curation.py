@@ -7,9 +7,10 @@ from pydantic import Field, ValidationError
 
 from world import inputs, things, weather, well
 from world.inputs import Payload, Refused
+from world.loading import reshaping, rows
 from world.models import Thing
 from world.scene import Scene
-from world.towns import coherence, layout, reshaping, rows, wording
+from world.towns import coherence, layout, wording
 from world.towns.plots import SECTIONS, WantSpec
 from world.towns.problems import quote, suggest
 from world.towns.schema import BORN_WITH, Definition, ObjectTypeSpec, Part, PlaceSpec, ResidentSpec, fold_rules

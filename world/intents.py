@@ -2,11 +2,11 @@
 
 from world import actions, clock, conversations
 from world.inputs import Payload, Refused, handler
+from world.ledger import Post
 from world.models import Resident
 from world.scene import Scene
 from world.story import chronicle
-from world.story.state import Post
-from world.story.terms import Move, unpack
+from world.terms import Move, unpack
 
 FEED_KEPT = 6
 

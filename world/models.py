@@ -190,7 +190,7 @@ class Conversation(models.Model):
 
 
 class Ledger(models.Model):
-    """A town's plots as its host wrote them, and its story as it stands. `world.story.state` has the shape."""
+    """A town's plots as its host wrote them, and its story as it stands. `world.ledger` has the shape."""
 
     town = models.OneToOneField(Town, models.CASCADE, primary_key=True, related_name="+")
     plots = models.JSONField(default=dict)

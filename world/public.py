@@ -2,15 +2,14 @@
 
 from functools import lru_cache
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from world import wardrobe, well
-from world.models import Place, Resident, Thing
-from world.story.state import Commitment, Good, Project
-from world.story.terms import pack
-
-if TYPE_CHECKING:
-    from world.scene import Scene
+from world.grid import Grid
+from world.ledger import Commitment, Good, Project, Story
+from world.models import Conversation, Place, Resident, Thing, Town
+from world.rules import Rules
+from world.terms import pack
 
 State = dict[str, Any]
 
@@ -18,11 +17,26 @@ KEYED = {"residents": "slug", "places": "slug", "objects": "id"}
 """The lists that a patch addresses by key, and their keys."""
 
 
+class Loaded(Protocol):
+    """A town in memory, such as a `Scene`."""
+
+    town: Town
+    grid: Grid
+    story: Story
+    places: dict[str, Place]
+    residents: dict[str, Resident]
+    things: dict[int, Thing]
+    conversations: list[Conversation]
+
+    @property
+    def rules(self) -> Rules: ...
+
+
 _packed = lru_cache(256)(pack)
 """A term is frozen, and the town is described twice a tick."""
 
 
-def describe(scene: "Scene") -> State:
+def describe(scene: Loaded) -> State:
     town = scene.town
     partners = {a: b for t in scene.conversations for a, b in ((t.speaker, t.listener), (t.listener, t.speaker))}
     return {
@@ -53,7 +67,7 @@ def describe(scene: "Scene") -> State:
     }
 
 
-def _office(scene: "Scene") -> State | None:
+def _office(scene: Loaded) -> State | None:
     office, law = scene.story.office, scene.story.law
     if office is None:
         return None

@@ -8,11 +8,11 @@ from typing import Any
 from django.db import transaction
 
 from world import chance, clock, grid, public, vernacular
+from world.ledger import Story
 from world.models import Conversation, Event, Ledger, Place, Resident, Snapshot, Thing, ThingType, Town
 from world.rows import Query, Watched, write
 from world.rules import Rules
-from world.story.state import Story
-from world.story.terms import pack, unpack
+from world.terms import pack, unpack
 
 Row = Place | Resident | Thing | ThingType | Conversation
 

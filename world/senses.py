@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from world import clock, things, well
-from world.conversations import EARSHOT
 from world.grid import distance
 from world.models import Resident, Thing
 from world.options import SIGHT
 from world.scene import Scene
+from world.story.moves import EARSHOT
 from world.vernacular import gettext as _
 
 PEOPLE = 3

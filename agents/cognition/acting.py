@@ -1,46 +1,35 @@
 """The decision `act`: what to do next, and a few words for it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 
 from django.utils.translation import gettext as _
 
-from agents import habits, instinct, kinds, plans, traits
-from agents.cognition import choosing, lines, prompts, talking, voices, wording
-from agents.cognition.choosing import Heard
+from agents import habits, instinct, plans, traits
+from agents.cognition import choosing, kinds, lines, prompts, talking, voices, wording
+from agents.cognition.kinds import Cue, Kind
 from agents.cognition.prompts import Context
-from agents.cognition.thinking import Thinking
+from agents.cognition.thinking import Effects, Thinking
 from agents.cognition.voices import Counsel
-from agents.kinds import Cue, Effects, Kind
 from agents.llm.seam import ModelError, Prompt
 from agents.minds import Minds
-from agents.models import Decision, Memory, Message
+from agents.models import Decision, Memory
 from agents.story import errands, repertoire
 from agents.story.steps import Step, of
 from world import actions, chance, clock, needs, options, senses
 from world.actions import Action
-from world.conversations import EARSHOT
 from world.models import Resident
 from world.options import Option
-from world.story.terms import Move, pack
+from world.story.moves import EARSHOT
+from world.terms import Move, pack
 
 REGARD_PER_NAT = 60
 MUSING = 0.5
 RETHINK_MINUTES = 10
 LULL = 0.25
 """The share of `decision_minutes` for which the whole town may be quiet before someone takes a break."""
-OPINIONS = 2
 STRUCK = 1.5
 """How much a striking memory adds to the urge to post."""
-
-
-@dataclass(frozen=True)
-class Letter:
-    """A slotted message, with its words looked up. Messages are now heard in `agents.listening`, without it."""
-
-    row: Message
-    sender: str | None
-    heard: Heard
 
 
 class Acted(Effects, total=False):

@@ -8,9 +8,9 @@ import numpy as np
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
+from agents.cognition import consent
 from agents.cognition.hearing import everyday
 from agents.cognition.prompts import Context
-from agents.listening import consent
 from agents.llm.caller import Caller
 from agents.llm.seam import Prompt, Scores
 from world import chance
@@ -30,7 +30,9 @@ class Heard:
 
 
 @dataclass(frozen=True)
-class Receipt:
+class Unswayed:
+    """The draw as it stood before a message was put to the resident."""
+
     stance: str
     target: int | None
     without: int
@@ -44,7 +46,7 @@ class Choice:
     index: int
     distribution: tuple[float, ...]
     """The probabilities really drawn from."""
-    receipts: tuple[Receipt, ...] = ()
+    receipts: tuple[Unswayed, ...] = ()
 
 
 def question(context: Context) -> Prompt:
@@ -98,7 +100,7 @@ def choose(
     for message in heard:
         advice = everyday.advice(message.text, labels, caller=caller, language=language)
         stance = "chat" if advice.target is None else advice.stance
-        receipts = (*choice.receipts, Receipt(stance, advice.target, choice.index, choice.distribution))
+        receipts = (*choice.receipts, Unswayed(stance, advice.target, choice.index, choice.distribution))
         if advice.target is not None:
             asked = np.arange(len(labels)) == advice.target
             heeded = np.where(asked == (stance == "suggest"), logits, -np.inf)

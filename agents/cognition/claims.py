@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator
 
 from agents.cognition import pronouns
-from agents.story.outlook import Outlook
+from agents.outlook import Outlook
 from world import week
-from world.story.terms import Move
+from world.terms import Move
 
 NAME = re.compile(r"(?<![.!?…:\"] )(?<!^)(?<![\w'’-])[A-Z][a-z]{2,}")
 TITLED = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Miss|Aunt|Uncle)\b\.? ([A-Z][a-z]+)")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from world.story.terms import Move
+from world.terms import Move
 
 NEGATED = r"\b(?:not|never|no)\b|n't\b|cannot|아니|않|없|안 "
 

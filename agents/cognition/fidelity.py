@@ -9,7 +9,7 @@ from agents.cognition import cues, faults
 from agents.memory import words as stemming
 from world import vernacular
 from world.story.phrases import Phrases
-from world.story.terms import Fact, Move, Term
+from world.terms import Fact, Move, Term
 
 COPY = 0.72
 """The share of its words, in order, that makes a line a near copy of the plain sentence or of a memory."""

@@ -1,7 +1,7 @@
 """A move in a few words that follow "I will", for the model to choose among."""
 
 from world.story.phrases import Phrases
-from world.story.terms import Move
+from world.terms import Move
 from world.vernacular import gettext as _
 
 

@@ -11,7 +11,7 @@ from agents.llm import embedder
 from agents.llm.seam import ModelError, Prompt, Sampling
 from moderation import gate
 from moderation.models import Utterance
-from world.story.terms import Move
+from world.terms import Move
 
 TRIES = 3
 RECENT = 10

@@ -4,12 +4,12 @@ from dataclasses import asdict
 
 import numpy as np
 
-from agents import appointments, kinds, plans
+from agents import appointments, plans
 from agents.appointments import Appointment
-from agents.cognition import choosing, lines, prompts
+from agents.cognition import choosing, kinds, lines, prompts
+from agents.cognition.kinds import Cue, Kind
 from agents.cognition.prompts import Context
-from agents.cognition.thinking import Thinking
-from agents.kinds import Cue, Effects, Kind
+from agents.cognition.thinking import Effects, Thinking
 from agents.llm.seam import ModelError
 from agents.minds import Minds
 from agents.models import Decision, Memory

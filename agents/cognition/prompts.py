@@ -19,7 +19,7 @@ from world.actions import Action
 from world.models import Resident
 from world.story import chronicle
 from world.story.phrases import Phrases
-from world.story.terms import Aim, pack
+from world.terms import Aim, pack
 from world.towns.values import as_sentence
 from world.vernacular import gettext as _
 

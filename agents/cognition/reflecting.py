@@ -5,10 +5,10 @@ from typing import TypedDict
 
 from django.utils.translation import gettext as _
 
-from agents import habits, kinds
-from agents.cognition import faults, lines, prompts
-from agents.cognition.thinking import Thinking
-from agents.kinds import Cue, Effects, Kind
+from agents import habits
+from agents.cognition import faults, kinds, lines, prompts
+from agents.cognition.kinds import Cue, Kind
+from agents.cognition.thinking import Effects, Thinking
 from agents.llm.seam import Sampling
 from agents.minds import Minds
 from agents.models import Decision

@@ -10,21 +10,20 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from agents import kinds
-from agents.cognition import choosing, gists, prompts, wording
+from agents.cognition import choosing, gists, kinds, prompts, wording
 from agents.cognition.choosing import Vector
-from agents.cognition.thinking import Thinking
-from agents.kinds import Cue, Effects, Kind
+from agents.cognition.kinds import Cue, Kind
+from agents.cognition.thinking import Effects, Thinking
 from agents.llm.seam import ModelError, Prompt
 from agents.minds import Minds
 from agents.models import Decision
+from agents.outlook import Outlook, attempt
 from agents.story import repertoire
 from agents.story.answers import Urged
-from agents.story.outlook import Outlook, attempt
 from world import chance, conversations, needs
 from world.models import Conversation, Resident
 from world.story import moves
-from world.story.terms import Move, pack, unpack
+from world.terms import Move, pack, unpack
 from world.vernacular import gettext as _
 
 TURN_TICKS = 3
@@ -117,12 +116,6 @@ def so_far(thinking: Thinking, talk: Conversation) -> list[str]:
     """The last turns, as their plain sentences."""
     turns = [(turn["speaker"], unpack(Move, turn["move"])) for turn in talk.moves[-RECALLED_TURNS:]]
     return [wording.plain(thinking, move, speaker, talk.other(speaker)) for speaker, move in turns]
-
-
-def transcript(thinking: Thinking, talk: Conversation) -> list[str]:
-    """The words that were spoken."""
-    texts, people = thinking.read(text for _speaker, text, _tone in talk.lines), thinking.scene.residents
-    return [f'{people[speaker].name}: "{texts[text]}"' for speaker, text, _tone in talk.lines if text in texts]
 
 
 def _had_enough(view: Outlook, talk: Conversation, move: Move) -> bool:

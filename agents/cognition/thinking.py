@@ -3,26 +3,33 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import cast
+from typing import TypedDict, cast
 
 from agents import appointments, emotions, traits
-from agents.kinds import Effects
+from agents.inner import Inner
 from agents.llm.caller import Caller
 from agents.memory import recall
 from agents.memory.recall import Weights
 from agents.minds import NEWSWORTHY
 from agents.models import Decision, Memory, Mind, Relationship
-from agents.story.inner import Inner
-from agents.story.outlook import Outlook
+from agents.outlook import Outlook
 from agents.traits import Traits
 from moderation import gate
 from world import clock
 from world.inputs import Payload
 from world.models import Resident
 from world.scene import Scene
-from world.story.terms import unpack
+from world.terms import unpack
 
 NEWS_DAYS = 3
+
+
+class Effects(TypedDict, total=False):
+    """What any thought may leave for the tick. A kind adds its own keys. Ids, never text."""
+
+    feelings: dict[str, float]
+    redraws: list[str]
+    in_mind: list[int]
 
 
 @dataclass

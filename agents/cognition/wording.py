@@ -12,7 +12,7 @@ from agents.llm.seam import Prompt
 from world.models import Conversation
 from world.story import captions, chronicle
 from world.story.phrases import Phrases
-from world.story.terms import Move, pack
+from world.terms import Move, pack
 from world.vernacular import gettext as _
 
 SLOT = "brief"

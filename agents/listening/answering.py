@@ -10,10 +10,9 @@ from itertools import groupby
 
 from django.utils.translation import gettext as _
 
-from agents import kinds
-from agents.cognition import lines, prompts, wording
-from agents.cognition.thinking import Thinking
-from agents.kinds import Effects, Kind
+from agents.cognition import kinds, lines, prompts, wording
+from agents.cognition.kinds import Kind
+from agents.cognition.thinking import Effects, Thinking
 from agents.listening import bonds, knowledge
 from agents.listening.asking import Question
 from agents.listening.reading import crowded

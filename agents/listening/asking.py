@@ -11,8 +11,8 @@ from agents.cognition import lines
 from agents.cognition.hearing import phrasing, purposes
 from agents.cognition.hearing.mentions import Mentions
 from agents.cognition.thinking import Thinking
+from agents.inner import Belief
 from agents.memory import words
-from agents.story.inner import Belief
 from world.particles import fill
 from world.story.phrases import Phrases
 

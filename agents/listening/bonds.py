@@ -7,7 +7,7 @@ from django.db.models import Q, Sum
 from agents.models import Mind, Remark
 from world.models import Event
 from world.scene import Scene
-from world.story.terms import Fact, unpack
+from world.terms import Fact, unpack
 
 RECALLED = 60
 BORNE_OUT, FRUITLESS = 0.25, -0.2

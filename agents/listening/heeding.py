@@ -9,21 +9,22 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from agents import habits
-from agents.cognition import voices
+from agents.cognition import consent, voices
 from agents.cognition.hearing.meaning import Meaning
-from agents.listening import bonds, consent, promises
+from agents.inner import Errand, Evidence
+from agents.listening import bonds, promises
+from agents.listening.receipt import Receipt
 from agents.memory import words
 from agents.minds import Minds
 from agents.models import Message, Remark
+from agents.outlook import LIKELY, Outlook
 from agents.story import intentions
-from agents.story.inner import Errand, Evidence
 from agents.story.learning import learn
-from agents.story.outlook import LIKELY, Outlook
 from world import clock, needs, options
 from world.actions import Action
 from world.models import Resident
 from world.story import moves
-from world.story.terms import Fact, pack, unpack
+from world.terms import Fact, pack, unpack
 
 WAIT_TICKS = 8
 """How long messages wait for a choice that the resident was about to make anyway."""
@@ -131,11 +132,20 @@ class Hearing:
         without = options.label(scene, resident, self.doing)
         response = self._respond()
         chosen = options.label(scene, resident, self.doing)
-        receipt = {"chosen": chosen, "without": without, "changed": chosen != without, "count": count, "by": self.by}
-        receipt |= {"p_with": round(response.p, 4), "p_without": float(chosen == without)}
-        receipt |= {"stance": STANCES.get(meaning.kind, "chat"), "kind": meaning.kind, "outcome": response.outcome}
+        receipt = Receipt(
+            chosen=chosen,
+            without=without,
+            p_with=round(response.p, 4),
+            p_without=float(chosen == without),
+            changed=chosen != without,
+            by=self.by,
+            count=count,
+            kind=meaning.kind,
+            stance=STANCES.get(meaning.kind, "chat"),
+            outcome=response.outcome,
+        )
         for message in voice.messages:
-            message.influence = receipt
+            message.influence = receipt.model_dump()
             message.response = {**pack(response), "seq": voice.seq, "verb": resident.verb, "target": resident.target}
 
     def _respond(self) -> Response:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
+from agents.inner import Errand, Intention
 from agents.minds import Minds
 from agents.story import intentions
-from agents.story.inner import Errand, Intention
 from world import clock
 from world.actions import Action
 from world.models import Resident

@@ -4,16 +4,15 @@ from dataclasses import asdict, replace
 
 import numpy as np
 
-from agents import kinds
-from agents.cognition import choosing
+from agents.cognition import choosing, kinds
 from agents.cognition.hearing.meaning import Meaning, understand
-from agents.cognition.thinking import Thinking
-from agents.kinds import Effects, Kind
+from agents.cognition.kinds import Kind
+from agents.cognition.thinking import Effects, Thinking
+from agents.inner import Errand
 from agents.llm.seam import Prompt
 from agents.story import intentions
-from agents.story.inner import Errand
 from world import options
-from world.story.terms import pack
+from world.terms import pack
 from world.vernacular import gettext as _
 
 SLOT = "consent"

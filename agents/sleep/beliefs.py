@@ -2,16 +2,14 @@
 For the one who mattered most that day, a model then puts the belief in the resident's own words.
 """
 
-from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.db.models import QuerySet, Sum
 from django.utils.translation import gettext as _
 
-from agents import kinds
-from agents.cognition import lines, prompts
-from agents.cognition.thinking import Thinking
-from agents.kinds import Cue, Effects, Kind
+from agents.cognition import kinds, lines, prompts
+from agents.cognition.kinds import Cue, Kind
+from agents.cognition.thinking import Effects, Thinking
 from agents.minds import Minds
 from agents.models import Decision, Memory, Mind, Relationship
 from agents.sleep import sources
@@ -75,21 +73,12 @@ def believe(thinking: Thinking) -> Believed:
     return {}
 
 
-def _keep(decision: Decision, effects: Believed) -> None:
+def keep(decision: Decision, effects: Believed) -> None:
     other = effects.get("about")
     if other and decision.line and (text := gate.visible([decision.line]).get(decision.line)):
         Relationship.objects.filter(mind=decision.mind_id, other=other).update(belief=text, sources=[decision.line])
 
 
-def take_in(finished: Sequence[Decision]) -> None:
-    """Absorb these decisions outside a tick."""
-    for decision in finished:
-        if decision.kind == "believe":
-            _keep(decision, decision.effects)
-
-
 kinds.register(
-    Kind(
-        "believe", believe, lambda minds, resident, decision, effects: _keep(decision, effects), opens, during="asleep"
-    )
+    Kind("believe", believe, lambda minds, resident, decision, effects: keep(decision, effects), opens, during="asleep")
 )

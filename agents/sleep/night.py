@@ -6,8 +6,8 @@ from time import monotonic, sleep
 
 from django.db.models import F, Max, QuerySet
 
-from agents import kinds
-from agents.llm import locks, status
+from agents.cognition import kinds
+from agents.llm import locks
 from agents.llm.hub import Progress, silent
 from agents.minds import Minds
 from agents.models import Adapter, Decision, Experience, Mind, Night, Tally
@@ -54,13 +54,6 @@ class Watch:
         rows.write(
             Tally, {tally.pk: {"episodes": self.follower.stored(), "slept": tally.slept, "dreamt": tally.dreamt}}
         )
-
-
-def on_tick(minds: Minds, finished: Sequence[Decision]) -> None:
-    """A watch of one tick."""
-    watch = Watch(minds)
-    watch.tick(finished, thinking=status.current().state == "ready")
-    watch.save()
 
 
 def _day_of(time: int) -> int:

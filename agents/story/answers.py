@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from agents.memory import words
+from agents.outlook import Outlook
 from agents.story import duties, voting
-from agents.story.outlook import Outlook
 from agents.story.steps import in_days, of, water
 from world import clock
 from world.story import commitments
-from world.story.terms import Fact, Move, Term
+from world.terms import Fact, Move, Term
 
 Urged = tuple[Move, float]
 LET_DOWN = 2.5

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from agents.story.outlook import Outlook
+from agents.outlook import Outlook
 from agents.story.steps import Step, do, find_water, in_days, public_places, put, water
 from world import actions, clock
+from world.ledger import Commitment
 from world.story import commitments, projects
-from world.story.state import Commitment
-from world.story.terms import Aim, Term
+from world.terms import Aim, Term
 
 GUESTS = 7
 

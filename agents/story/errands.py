@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from agents.outlook import Outlook
 from agents.story import intentions, lookahead
-from agents.story.outlook import Outlook
 from agents.story.steps import Step
 from world import clock, options
 from world.actions import ON_BUSINESS, Action

@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from agents.story.inner import Errand
-from agents.story.outlook import Outlook
+from agents.inner import Errand
+from agents.outlook import Outlook
 from agents.story.steps import Step
 from world import actions, needs, options
 from world.actions import ON_BUSINESS, Action
 from world.particles import fill
 from world.story import chronicle, goods, moves, projects
 from world.story.phrases import Phrases
-from world.story.terms import GRAVITY, Aim, Move, pack
+from world.terms import GRAVITY, Aim, Move, pack
 
 PULL = 8.0
 """More than any want adds to its steps, and less than an urgent need adds to its own."""

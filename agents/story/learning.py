@@ -1,11 +1,11 @@
 """Coming to believe something, and what that does to regard."""
 
+from agents.inner import Evidence
 from agents.minds import Minds
 from agents.story import wants
-from agents.story.inner import Evidence
+from world.ledger import Post
 from world.models import Resident
-from world.story.state import Post
-from world.story.terms import Aim, Fact
+from world.terms import Aim, Fact
 
 BLAME = 14
 """The regard that certainty of the worst wrong costs. It is twice that with the one who was wronged."""

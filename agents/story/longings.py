@@ -5,13 +5,13 @@ import random
 from django.utils.translation import gettext as _
 
 from agents.minds import Minds
+from agents.outlook import Outlook
 from agents.story import voting, wants
-from agents.story.outlook import Outlook
 from world import clock, well
+from world.ledger import Gathering
 from world.models import Resident
 from world.story import elections, gatherings, projects
-from world.story.state import Gathering
-from world.story.terms import Aim
+from world.terms import Aim
 
 FADES = 0.07
 """The share of every regard that is lost each night, so that neither grudges nor fondness last unfed."""

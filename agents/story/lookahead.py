@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterator
 
+from agents.inner import Want
+from agents.outlook import Outlook
 from agents.story import duties, intentions
-from agents.story.inner import Want
-from agents.story.outlook import Outlook
 from agents.story.steps import Step, do, find_water, get_good, in_days, look_about, of, public_places, put, water
 from world import actions, clock
 from world.story import commitments, projects, secrets
-from world.story.terms import Fact, Term
+from world.terms import Fact, Term
 
 PULL = 2.2
 """The urge of a step toward the faintest want. Weight adds as much again, and so does a deadline that draws near."""

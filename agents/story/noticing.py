@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from agents import plans
+from agents.inner import Evidence, Want
 from agents.minds import Minds
 from agents.story import wants
-from agents.story.inner import Evidence, Want
 from agents.story.learning import learn, regret
 from world import clock
 from world.actions import Action
 from world.models import Event, Resident
 from world.story import gatherings, plain
-from world.story.terms import Aim, Fact, Term, unpack
+from world.terms import Aim, Fact, Term, unpack
 from world.vernacular import gettext as _
 
 SUSPICION = 0.6

@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from agents.inner import Belief
 from agents.memory import importance
+from agents.outlook import Outlook, attempt
 from agents.story import answers, intentions, lookahead
 from agents.story.answers import Urged
-from agents.story.inner import Belief
-from agents.story.outlook import Outlook, attempt
 from agents.story.steps import of, water
 from world import chance, clock, well
 from world.models import Conversation, Resident
 from world.story import commitments, moves, secrets
-from world.story.terms import Aim, Move, unpack
+from world.terms import Aim, Move, unpack
 
 OFFERED = 12
 ALIKE = 2

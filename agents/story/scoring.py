@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from agents.minds import Minds
 from agents.story import witnessing
 from world.models import Event
-from world.story.terms import Fact, unpack
+from world.terms import Fact, unpack
 
 FAINTEST_BELIEF, FAINTEST_REGARD = 0.05, 2
 """Less than this is not worth a line."""

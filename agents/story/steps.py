@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from agents.story.inner import Belief, Want
-from agents.story.outlook import Outlook, attempt
+from agents.inner import Belief, Want
+from agents.outlook import Outlook, attempt
 from world import clock
 from world.actions import Action
+from world.ledger import Good
 from world.story import dealing
-from world.story.state import Good
-from world.story.terms import Aim, Move, Term
+from world.terms import Aim, Move, Term
 
 AGAIN = 14
 """The hours before the same move is put to the same person again."""

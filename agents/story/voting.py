@@ -1,10 +1,10 @@
 """Whom a resident leans toward in an election."""
 
 from agents import traits
-from agents.story.outlook import Outlook
+from agents.outlook import Outlook
 from world import well
+from world.ledger import Law
 from world.story import commitments
-from world.story.state import Law
 
 PLATFORM = 14
 WORD = 22

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from agents.inner import Evidence, Want
 from agents.minds import Minds
-from agents.story.inner import Evidence, Want
 from world.models import Resident
 from world.story import chronicle, dealing, elections, projects
-from world.story.terms import Aim, Fact
+from world.terms import Aim, Fact
 
 MOST = 4
 GIVEN_UP = {"love": "unspoken", "befriend": "unspoken", "grudge": "faded"}

@@ -6,14 +6,14 @@ from functools import cached_property
 
 from django.utils.translation import gettext as _
 
+from agents.inner import Evidence
 from agents.minds import Minds
+from agents.outlook import attempt
 from agents.story import wants
-from agents.story.inner import Evidence
 from agents.story.learning import learn, resent
-from agents.story.outlook import attempt
 from world.models import Event, Resident
 from world.story import plain
-from world.story.terms import GRAVITY, Fact, Move, unpack
+from world.terms import GRAVITY, Fact, Move, unpack
 
 STIRS: dict[str, tuple[float, dict[str, float]]] = {
     "chat": (0.5, {"contentment": 0.1}),

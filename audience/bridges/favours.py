@@ -2,7 +2,7 @@
 
 from django.db import transaction
 
-from audience import line
+from audience import waiting_line
 from audience.polls import hosting
 from moderation import review
 from world import inputs
@@ -17,7 +17,7 @@ KIND = "favour"
 def grant(town: Town, boon: str, *, message: str, by: str) -> bool:
     """False if it cannot happen in this town now. A message is granted once, however often it is seen."""
     with transaction.atomic():
-        line.lock(town.pk)
+        waiting_line.lock(town.pk)
         if town.inputs.filter(kind=KIND, payload__message=message).exists():
             return True
         if boon not in hosting.possible(scenes.look(town.pk)):

@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import Case, Count, F, IntegerField, Q, QuerySet, Sum, When
 from django.utils import timezone
 
-from audience import glimpses, names
+from audience import names, public_memories
 from audience.broadcast import Air
 from audience.models import Viewer
 from audience.polls import endings, taking_part
@@ -46,7 +46,7 @@ def table(town: Town, air: Air, viewer: Viewer | None) -> list[dict[str, Any]]:
         if place <= SHOWN or (viewer and row["viewer"] == viewer.pk):
             rows.append(row)
     cast = list(town.residents.values_list("name", flat=True))
-    aired = glimpses.aired((row["viewer__name"] for row in rows), air).values_list("pk", "text")
+    aired = public_memories.aired((row["viewer__name"] for row in rows), air).values_list("pk", "text")
     shown = {number: name for number, name in aired if not names.namesake(name, cast)}
     return [
         {

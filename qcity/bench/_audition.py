@@ -17,11 +17,11 @@ from agents.llm.caller import Caller
 from agents.llm.config import Config
 from agents.llm.seam import ModelError, Prompt, Sampling, Text, Usage
 from agents.models import Decision, Mind
-from qcity import headless, townfiles
 from qcity.bench._town import scratch_tables
+from qcity.engine import headless, townfiles
 from world import clock, options, scene
 from world.models import Conversation, Event, Town
-from world.story.terms import Move, unpack
+from world.terms import Move, unpack
 from world.towns import reading
 
 SPREAD = 4

@@ -11,8 +11,8 @@ from django.db.models import Sum
 from agents.cognition import faults
 from agents.models import Memory
 from moderation import gate
-from qcity import headless
-from qcity.transcript import Transcript
+from qcity.engine import headless
+from qcity.engine.transcript import Transcript
 from world import clock
 from world.models import Town
 from world.story import plain

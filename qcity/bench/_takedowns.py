@@ -6,15 +6,15 @@ from collections import Counter
 from django.db import connection
 from django.db.models import Max, Q
 
+from agents.inner import Inner
 from agents.models import Adapter, Decision, Memory, Message, Mind, Relationship
-from agents.story.inner import Inner
 from audience.models import Reply
 from moderation import review
 from moderation.models import AuditEntry, Utterance
-from qcity import takedown
-from qcity.bench._witnesses import MARKER
+from qcity.bench._drill_viewers import MARKER
+from qcity.engine import takedown
 from world.models import Town
-from world.story.terms import unpack
+from world.terms import unpack
 
 MOMENTS = ("queued", "thinking", "decided", "aired")
 

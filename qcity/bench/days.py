@@ -14,9 +14,9 @@ from agents.llm import embedder, registry
 from agents.llm.seam import ModelError
 from moderation import gate
 from moderation.models import Utterance
-from qcity import headless
 from qcity.bench._town import scratch_town
-from qcity.transcript import Transcript
+from qcity.engine import headless
+from qcity.engine.transcript import Transcript
 from world import clock
 from world.models import Event, Town
 

@@ -15,8 +15,8 @@ from agents.llm import embedder, registry
 from agents.llm.seam import Call, ModelError, Prompt, Usage
 from agents.models import Decision
 from moderation import gate
-from qcity import tick
 from qcity.bench._town import scratch_town
+from qcity.engine import tick
 from world import clock
 from world.models import Town
 

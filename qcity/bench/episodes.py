@@ -14,8 +14,8 @@ from typing import Any
 from django.core.management import CommandError
 
 from agents.llm import embedder, registry
-from qcity import headless, townfiles
 from qcity.bench._listening import Listener
+from qcity.engine import headless, townfiles
 from qcity.episodes import editing, material, programs, rendering, sound
 from qcity.episodes.cut import Cut, in_language
 from world import clock, towns

@@ -16,12 +16,13 @@ from typing import TYPE_CHECKING, Any
 
 from django.core.management import CommandError
 
-from qcity.management.options import between
+from qcity.launcher.options import between
 from world import towns
-from world.towns import founding, reading
+from world.loading import founding
+from world.towns import reading
 
 if TYPE_CHECKING:
-    from qcity.bench._theatre import Theatre, Trial
+    from qcity.bench._fanout_rig import Theatre, Trial
 
 OWN_HOME = "instinct"
 PRECISION = 1.1
@@ -45,7 +46,7 @@ def run(options: dict[str, Any], report: Report) -> dict[str, Any]:
         raise CommandError("This benchmark runs only on Linux, since its crowd waits with epoll.")
     if not find_spec("channels_redis"):
         raise CommandError("This benchmark's baseline needs one more library: pip install channels-redis")
-    from qcity.bench._theatre import opened
+    from qcity.bench._fanout_rig import opened
 
     town = founding.found(reading.read(towns.shipped()[towns.DEFAULT]).definition, {})
     files = resource.getrlimit(resource.RLIMIT_NOFILE)[1] - SPARE_FILES

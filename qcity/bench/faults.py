@@ -26,13 +26,14 @@ from django.db.models import Count
 from agents import queue
 from agents.models import Decision, Memory, Message, Mind, Night
 from audience.models import PENDING, Reply
+from qcity.bench._drill_viewers import TOWN, Follower, Writer
 from qcity.bench._takedowns import Censor
-from qcity.bench._witnesses import TOWN, Follower, Writer
-from qcity.launcher import logs, parts, up
-from qcity.launcher.home import Home
-from qcity.launcher.postgres import Postgres
-from qcity.launcher.redis_server import Redis
-from qcity.management.options import between
+from qcity.launcher import parts, up
+from qcity.launcher.options import between
+from qcity.machine import logs
+from qcity.machine.home import Home
+from qcity.machine.postgres import Postgres
+from qcity.machine.redis_server import Redis
 from world import clock, towns
 from world import scene as scenes
 from world.models import Town

@@ -20,8 +20,9 @@ from django.core.management import CommandError
 
 from qcity.bench import _home
 from qcity.install import stages
-from qcity.launcher import address, logs, parts
-from qcity.management.options import between
+from qcity.launcher import address, parts
+from qcity.launcher.options import between
+from qcity.machine import logs
 from world import towns
 
 TOWN = f"/api/v1/towns/{towns.DEFAULT}/"

@@ -16,8 +16,8 @@ from pydantic import BaseModel, Field, field_validator
 from agents import worker
 from agents.minds import Minds
 from agents.story import voting
-from qcity import headless, tick
 from qcity.bench import _letters, _records
+from qcity.engine import headless, tick
 from qcity.lab.saves import restoring
 from world import clock, scene
 from world.models import Town

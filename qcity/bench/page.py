@@ -20,8 +20,8 @@ import httpx
 import numpy as np
 from django.core.management import CommandError
 
-from qcity import tick
 from qcity.bench import _home
+from qcity.engine import tick
 from world import inputs
 from world.models import Town
 

@@ -12,9 +12,9 @@ from typing import Any
 
 from django.conf import settings
 
-from qcity import headless
 from qcity.bench import _letters, _records
 from qcity.bench.influence import Case
+from qcity.engine import headless
 from qcity.lab.saves import restoring
 from world import chance, clock, options, scene
 from world.actions import Action

@@ -19,7 +19,7 @@ from django.core.management import CommandError
 
 from qcity.bench._listener import Listener
 from qcity.launcher import parts
-from qcity.launcher.home import Home
+from qcity.machine.home import Home
 from world import clock, towns
 
 MESSAGES = (

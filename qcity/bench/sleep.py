@@ -29,9 +29,9 @@ from agents.sleep import adapters, examples, files, learning, night, training
 from agents.sleep import report as growth
 from agents.sleep.exam import Examiner, log_likelihood
 from agents.sleep.examples import Example
-from qcity import tick
 from qcity.bench import _records, influence
 from qcity.bench._town import scratch_town
+from qcity.engine import tick
 from world import chance, clock, needs
 from world import scene as scenes
 from world.models import Town

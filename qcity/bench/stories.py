@@ -16,11 +16,11 @@ from django.test.utils import override_settings
 from agents.llm import embedder, registry
 from agents.llm.seam import ModelError
 from agents.models import Relationship
-from qcity import headless, townfiles
 from qcity.bench import _story_figures, _story_words
 from qcity.bench._story_figures import Run
 from qcity.bench._town import scratch_tables
-from qcity.transcript import Transcript
+from qcity.engine import headless, townfiles
+from qcity.engine.transcript import Transcript
 from world import clock, scene, towns, well
 from world.models import Town
 from world.story import goods

@@ -20,14 +20,15 @@ from django.db import connection, connections
 
 from agents.memory import vectors
 from agents.models import Memory
-from qcity import headless, tick
-from qcity.management.options import between
+from qcity.engine import headless, tick
+from qcity.launcher.options import between
 from qcity.ops import retention
 from world import clock, towns
 from world import scene as scenes
+from world.loading import founding
 from world.models import Town
 from world.rules import Rules
-from world.towns import founding, reading
+from world.towns import reading
 
 OWN_HOME = "instinct"
 TURN_TICKS = 20

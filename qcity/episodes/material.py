@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from audience import broadcast, glimpses, history, retelling
+from audience import broadcast, history, public_memories, retelling
 from audience.threads import Beat
 from qcity.episodes.cut import NoEpisode, Words, words
 from world import clock, snapshots
@@ -90,7 +90,7 @@ def gather(town: Town, number: int) -> Day:
         names=dict(town.residents.values_list("slug", "name")),
         stories=stories,
         events=events,
-        texts=dict(glimpses.aired(filter(None, quoted), air).values_list("pk", "text")),
+        texts=dict(public_memories.aired(filter(None, quoted), air).values_list("pk", "text")),
         earliest=history.start(town)["seq"],
         morning=history.seek(town, start + clock.OPENING + clock.HOUR, air),
         evening=history.seek(town, start + EVENING, air),

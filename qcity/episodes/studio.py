@@ -21,7 +21,7 @@ from django.core.exceptions import SuspiciousFileOperation
 
 from qcity.episodes import programs
 from qcity.episodes.programs import RenderError
-from qcity.launcher.home import is_root
+from qcity.machine.home import is_root
 
 FLAGS = [
     "--headless",

@@ -5,7 +5,7 @@ This runs before anything is installed, so it imports the standard library alone
 
 from collections.abc import Callable
 
-from qcity.launcher import LaunchError
+from qcity.machine import LaunchError
 
 Progress = Callable[[str, float | None], None]
 """Told what is happening and, where known, how much of it is done (0 to 1)."""

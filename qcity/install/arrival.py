@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 
 from qcity.install import InstallError, Progress, llama, packages, pytorch, records, stages
 from qcity.install.records import Record
-from qcity.launcher import locks
+from qcity.machine import locks
 
 OPTIONS = {"minds": "CMAKE_ARGS", "trainer": "UV_TORCH_BACKEND"}
 """The variables that choose a stage's build. While one is unset, the last choice stands."""

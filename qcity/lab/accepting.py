@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 
 from audience import broadcast
-from qcity import townfiles
+from qcity.engine import townfiles
 from qcity.lab import checking, reading, records, researchers
 from qcity.lab.design import Design
 from qcity.lab.models import Experiment, Researcher, Run, private_slug
@@ -18,8 +18,8 @@ from qcity.lab.reading import ExperimentFile
 from qcity.lab.saves import adopting, archive, restoring
 from qcity.lab.saves.capturing import Saved, SaveError, capture
 from world import towns
+from world.loading import founding
 from world.models import Town
-from world.towns import founding
 from world.towns import reading as town_reading
 from world.towns.problems import Problem, quote
 from world.towns.reading import TownFile

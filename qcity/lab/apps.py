@@ -6,6 +6,6 @@ class LabConfig(AppConfig):
 
     def ready(self) -> None:
         from agents import perception
-        from qcity.lab import happenings
+        from qcity.lab import perturbations
 
-        perception.PERCEIVED.update(happenings.PERCEIVED)
+        perception.PERCEIVED.update(perturbations.PERCEIVED)

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from django.db import transaction
 
 from moderation import gate
-from qcity import townfiles
+from qcity.engine import townfiles
 from qcity.lab import treatments
 from qcity.lab.design import MAX_REPEATS, Arm, Design, moment
 from qcity.lab.reading import unknown
 from world import clock, scene
 from world.inputs import Refused
+from world.loading import rows
 from world.models import Town
-from world.towns import rows
 from world.towns.problems import Location, Problem
 
 MOST_RESIDENT_DAYS_A_RUN = 2000

@@ -20,11 +20,10 @@ from django.utils import timezone
 from agents import queue
 from agents.llm import embedder, locks, registry
 from agents.llm.seam import ModelError
-from qcity.curation.asking import TICKING_WITHIN
+from qcity.engine.curating import TICKING_WITHIN
 from qcity.lab import reading, records
 from qcity.lab.measures import observing
-from qcity.lab.models import Answer, Experiment, Run
-from qcity.lab.records import UNFINISHED
+from qcity.lab.models import UNFINISHED, Answer, Experiment, Run
 from qcity.lab.saves import restoring
 from qcity.lab.saves.capturing import SaveError
 from qcity.lab.tape import Interrupted, Recorder

@@ -72,6 +72,9 @@ class Run(models.Model):
         return f"{self.arm}, seed {self.seed}"
 
 
+UNFINISHED = (Run.Status.WAITING, Run.Status.RUNNING)
+
+
 class Answer(models.Model):
     """One model call. Every run of the experiment that asks the same of the same weights is given this answer."""
 

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from qcity.lab.models import Experiment, Run
-from qcity.lab.records import UNFINISHED
+from qcity.lab.models import UNFINISHED, Experiment, Run
 
 
 def describe(experiment: Experiment) -> dict[str, Any]:

@@ -18,7 +18,6 @@ from qcity.lab.saves import archive
 from qcity.lab.saves.capturing import Saved, SaveError
 from world.models import Town
 
-UNFINISHED = (Run.Status.WAITING, Run.Status.RUNNING)
 WITHDRAWN = "Text that this experiment was made from has been taken down."
 
 

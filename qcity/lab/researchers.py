@@ -10,8 +10,7 @@ from django.utils import timezone
 from audience.refusals import Busy, Refused
 from audience.viewers import digest
 from qcity.lab.design import Design
-from qcity.lab.models import Researcher
-from qcity.lab.records import UNFINISHED
+from qcity.lab.models import UNFINISHED, Researcher
 from world.rules import Rules
 from world.towns.problems import Location, Problem
 

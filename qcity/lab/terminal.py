@@ -10,10 +10,9 @@ from tqdm import tqdm
 
 from agents.llm import cores
 from agents.llm.seam import ModelError
-from qcity.curation import asking
+from qcity.engine import curating
 from qcity.lab import exports, jobs, progress, report
-from qcity.lab.models import Experiment
-from qcity.lab.records import UNFINISHED
+from qcity.lab.models import UNFINISHED, Experiment
 from qcity.lab.results import Results
 from world.models import Town
 
@@ -40,7 +39,7 @@ def finish(command: BaseCommand, experiment: Experiment, folder: Path | None) ->
     resume = f"`qcity lab resume {experiment.pk} --profile {experiment.profile}`"
     if experiment.profile != settings.QCITY_PROFILE:
         raise CommandError(f"Experiment {experiment.pk} runs on another profile. Use {resume}.")
-    if any(asking.is_ticking(town) for town in Town.objects.filter(live=True)):
+    if any(curating.is_ticking(town) for town in Town.objects.filter(live=True)):
         cores.give_way()
     try:
         jobs.prepare_models()

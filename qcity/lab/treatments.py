@@ -9,12 +9,12 @@ from agents.models import Mind
 from audience.models import PENDING, Reply, Viewer
 from moderation import gate
 from moderation.models import Utterance
-from qcity.curation import asking
+from qcity.engine import curating
 from qcity.lab.design import Arm, Change, Design, Message, Perturbation
 from world import inputs, scene
 from world.inputs import Refused
+from world.loading import rows
 from world.models import Town
-from world.towns import rows
 from world.towns.problems import Location, quote, suggest
 from world.towns.schema import BORN_WITH
 
@@ -39,7 +39,7 @@ def prepare(town: Town, design: Design, arm: Arm) -> None:
 
 
 def _ask(town: Town, kind: str, payload: inputs.Payload) -> None:
-    outcome = asking.ask(town, kind, payload, source=SOURCE)
+    outcome = curating.ask(town, kind, payload, source=SOURCE)
     if outcome.status == "refused":
         raise Refused(outcome.reason)
 

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from agents.llm import registry
 from agents.models import Mind
-from qcity import headless
+from qcity.engine import headless
 from qcity.lab import sharing, treatments
 from qcity.lab.design import Arm, Design
 from qcity.lab.saves import restoring

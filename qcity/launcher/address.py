@@ -3,7 +3,7 @@
 import errno
 import socket
 
-from qcity.launcher import LaunchError
+from qcity.machine import LaunchError
 
 HOST = "127.0.0.1"
 DEFAULT_PORT = 8000

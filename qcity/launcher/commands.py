@@ -8,7 +8,7 @@ from typing import Any
 from django.core.management import BaseCommand, ManagementUtility
 
 from qcity.install import arrival, foreground
-from qcity.launcher import database, environment
+from qcity.machine import database, environment
 
 # Other people's commands that need no server. Ours say so with `needs_servers = False`.
 OFFLINE = {

@@ -18,8 +18,9 @@ from agents.llm import registry
 from agents.llm.seam import ModelError
 from qcity.episodes import programs as studio_programs
 from qcity.install import arrival, llama, stages, support
-from qcity.launcher import LaunchError, address, database, environment, programs, up
-from qcity.launcher.home import Home
+from qcity.launcher import address, up
+from qcity.machine import LaunchError, database, environment, programs
+from qcity.machine.home import Home
 
 GB = 10**9
 # Gigabytes for each profile: memory to run, memory while training, and disk for the download with its conversion.

@@ -3,8 +3,8 @@
 from agents.llm import registry
 from agents.llm.seam import ModelError
 from qcity.install import InstallError, Progress, arrival, foreground, stages
-from qcity.launcher import environment
 from qcity.launcher.parts import Part
+from qcity.machine import environment
 
 
 def installer() -> Part | None:

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import psutil
 
-from qcity.launcher import vitals
-from qcity.launcher.home import Home
+from qcity.machine import vitals
+from qcity.machine.home import Home
 
 GRACE_SECONDS = 4  # A think in flight is not worth waiting for: its lease lets the next start redo it.
 ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1"}

@@ -5,8 +5,9 @@ from typing import NoReturn
 
 from django.conf import settings
 
-from qcity.launcher import LaunchError, address, database, environment, parts
-from qcity.launcher.home import Home
+from qcity.launcher import address, parts
+from qcity.machine import LaunchError, database, environment
+from qcity.machine.home import Home
 from world.towns import load_default
 
 

@@ -5,7 +5,7 @@ import hmac
 
 from django.contrib.auth.models import User
 
-from qcity.launcher.home import Home
+from qcity.machine.home import Home
 
 NAME = "admin"
 

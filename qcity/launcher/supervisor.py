@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from qcity.launcher import LaunchError, embedded, logs, parts
-from qcity.launcher.home import Home
+from qcity.launcher import parts
 from qcity.launcher.parts import Part
-from qcity.launcher.server import Server
-from qcity.launcher.vitals import Vitals
+from qcity.machine import LaunchError, embedded, logs
+from qcity.machine.home import Home
+from qcity.machine.server import Server
+from qcity.machine.vitals import Vitals
 
 FIRST_PAUSE = 0.5
 LONGEST_PAUSE = 8.0

@@ -11,7 +11,7 @@ from agents.llm.status import Status
 from qcity.install import arrival
 from qcity.install.foreground import in_tenths
 from qcity.install.records import Record
-from qcity.launcher import logs
+from qcity.machine import logs
 
 PATIENCE_SECONDS = 45
 

@@ -10,12 +10,13 @@ from django.conf import settings
 from django.db import DatabaseError, InterfaceError, connection
 
 from agents.llm import embedder, status
-from qcity import health
 from qcity.install import arrival
-from qcity.launcher import LaunchError, address, database, latecomers, locks, logs, parts, staff
-from qcity.launcher.home import Home
+from qcity.launcher import address, latecomers, parts, staff
 from qcity.launcher.supervisor import Supervisor
 from qcity.launcher.terminal import Terminal
+from qcity.machine import LaunchError, database, locks, logs
+from qcity.machine.home import Home
+from qcity.ops import health
 from world.towns import load_default
 
 ROUND_SECONDS = 0.5

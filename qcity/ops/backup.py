@@ -17,7 +17,7 @@ from pydantic import BaseModel, Field
 from agents.llm import config
 from agents.models import Adapter
 from agents.sleep import files
-from qcity.launcher import LaunchError
+from qcity.machine import LaunchError
 from qcity.ops import tables
 from world.models import Town
 

@@ -24,8 +24,8 @@ from agents.models import Decision, ModelUsage
 from audience import broadcast
 from audience.models import PENDING
 from moderation.models import Utterance
-from qcity import health
-from qcity.ops import gauges
+from qcity.engine import gauges
+from qcity.ops import health
 from world.models import Town
 
 LATELY = timedelta(minutes=5)

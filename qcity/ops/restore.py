@@ -14,8 +14,8 @@ from django.db import DatabaseError, connection, transaction
 from pydantic import ValidationError
 
 from agents.llm import config
-from qcity.launcher import LaunchError, database
-from qcity.launcher.home import Home
+from qcity.machine import LaunchError, database
+from qcity.machine.home import Home
 from qcity.ops import tables
 from qcity.ops.backup import MANIFEST, Manifest
 from world.models import Town

@@ -1,24 +1,26 @@
 """Deleting what has grown old, so that a town's disk use levels off. Sleep caps memories, nights and adapters."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.apps import apps
 from django.conf import settings
+from django.contrib.postgres.fields import ArrayField
 from django.contrib.sessions.models import Session
 from django.db import connection, transaction
-from django.db.models import Exists, Model, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from agents.models import Adapter, Decision, Experience, Memory, Message, Mind, Relationship, Remark
+from agents.models import Decision, Experience, Remark
 from audience import broadcast
-from audience.models import PENDING, Consequence, Reply
+from audience.models import PENDING
 from audience.polls import standings
 from audience.polls.models import Prediction, Vote
-from moderation.models import QUEUED_KINDS, AuditEntry, Report, Utterance
+from moderation.models import QUEUED_KINDS, Utterance
+from qcity.engine.references import REFERENCES, Reference
 from qcity.episodes import library
-from qcity.episodes.models import Episode
 from world import clock
 from world.models import Event, Thread, Town
 
@@ -26,24 +28,6 @@ BATCH = 1000
 """Rows changed in one transaction, so that no tick waits long for the town."""
 THREADS = 3000
 """The closed threads that outlive the log, in plain sentences: about ten real days' worth."""
-
-CITATIONS: dict[type[Model], tuple[str, ...]] = {
-    Event: ("unnest(utterances)",),
-    Utterance: ("unnest(sources)",),
-    Memory: ("unnest(sources)",),
-    Relationship: ("unnest(sources)",),
-    Adapter: ("unnest(sources)",),
-    Decision: ("unnest(sources)", "line"),
-    Message: ("text", "post", "answer"),
-    Mind: ("intention", "jsonb_path_query(plan, '$[*].sources[*]')::bigint"),
-    Reply: ("utterance_id", "answer"),
-    Remark: ("text",),
-    Consequence: ("(event #>> '{data,quote}')::bigint",),
-    Episode: ("unnest(utterances)",),
-    Report: ("utterance_id",),
-    AuditEntry: ("utterance_id",),
-}
-"""Wherever a row names a line. A line that anything was made from must stay, or a takedown would lose the trail."""
 
 
 def run() -> Counter[str]:
@@ -118,10 +102,25 @@ def _unnamed_lines(town: Town, first: Event) -> list[int]:
         expiring |= Q(kind="reply", created_at__lt=timezone.now() - timedelta(days=days))
     old = Utterance.objects.filter(expiring, scope=town.slug, created_at__lt=first.created_at).exclude(status="held")
     candidates, parameters = old.values("pk").query.sql_with_params()
-    cited = (f"SELECT {column} FROM {model._meta.db_table}" for model in CITATIONS for column in CITATIONS[model])
     with connection.cursor() as cursor:
-        cursor.execute(" EXCEPT ".join([candidates, *cited]), parameters)
+        cursor.execute(" EXCEPT ".join([candidates, *_citations()]), parameters)
         return [number for (number,) in cursor.fetchall()]
+
+
+def _citations() -> Iterator[str]:
+    """A query for each place that keeps the lines it names."""
+    for model in apps.get_models():
+        table = model._meta.db_table
+        keys = [field.column for field in model._meta.concrete_fields if field.related_model is Utterance]
+        for path in (*keys, *REFERENCES.get(model._meta.label, Reference()).keeps.split()):
+            column, *within = path.split(".")
+            if not within:
+                yield f"SELECT {column} FROM {table}"
+            elif isinstance(model._meta.get_field(column), ArrayField):
+                yield f"SELECT unnest({column}) FROM {table}"
+            else:
+                steps = "".join("[*]" if step == "*" else f".{step}" for step in within)
+                yield f"SELECT jsonb_path_query({column}, '${steps} ? (@ > 0)')::bigint FROM {table}"
 
 
 def _blank(decisions: QuerySet[Decision]) -> None:

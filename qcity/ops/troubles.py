@@ -14,7 +14,7 @@ from agents.llm import status
 from agents.models import Decision
 from audience.bridges import presence
 from moderation.models import Report, Utterance
-from qcity import health
+from qcity.ops import health
 
 LITTLE_DISK = 1_000_000_000
 LATELY = timedelta(minutes=10)

@@ -4,14 +4,14 @@ from django import template
 from django.template.defaultfilters import stringfilter
 from django.utils.html import json_script
 
-from qcity import townlist
+from qcity.web import town_links
 from world import vernacular
 from world.models import Town
 from world.rules import Rules
 from world.towns.values import as_sentence
 
 register = template.Library()
-register.simple_tag(townlist.others, name="other_towns")
+register.simple_tag(town_links.others, name="other_towns")
 register.filter("own_words", stringfilter(vernacular.reword))
 register.filter("as_sentence", as_sentence)
 

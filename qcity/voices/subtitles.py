@@ -7,8 +7,8 @@ import regex
 from django.conf import settings
 from django.utils.translation import get_language_info
 
-from agents.cognition.thinking import Thinking
-from agents.kinds import Effects, Kind
+from agents.cognition.kinds import Kind
+from agents.cognition.thinking import Effects, Thinking
 from agents.llm import registry
 from agents.llm.seam import ModelError, Prompt, Sampling
 from agents.minds import Minds

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.towns import arrange, told
+from tests.support.towns import arrange, told
 from world import advance, clock, inputs, keepers, options, pulse, scene, senses, things
 from world.actions import VERBS
 

@@ -14,8 +14,8 @@ from agents.models import Decision, Memory
 from audience import replies, viewers
 from moderation import policy, review
 from moderation.models import Utterance
-from qcity import tick
-from tests.towns import arrange, decide_now, step, told
+from qcity.engine import tick
+from tests.support.towns import arrange, decide_now, step, told
 from world import inputs, snapshots
 from world.models import Input
 from world.towns import load_default

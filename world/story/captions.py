@@ -2,7 +2,7 @@
 
 from world import particles
 from world.story.phrases import Phrases
-from world.story.terms import GRAVITY, Move
+from world.terms import GRAVITY, Move
 from world.vernacular import gettext as _
 
 

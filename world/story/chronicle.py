@@ -7,7 +7,7 @@ from typing import Any
 from world.models import Event
 from world.scene import Scene
 from world.story import patterns
-from world.story.terms import pack
+from world.terms import pack
 
 NAMING = frozenset(
     {"resident", "listener", "to", "who", "whom", "what", "place", "good", "project", "law", "gathering", "winner"}

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
+from world.ledger import Commitment
 from world.scene import Scene
 from world.story import chronicle
-from world.story.state import Commitment
-from world.story.terms import Term
+from world.terms import Term
 
 SALIENCE = {"made": 3, "kept": 5, "broken": 7}
 

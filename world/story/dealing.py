@@ -3,11 +3,11 @@
 from typing import Any
 
 from world import clock
+from world.ledger import Gathering, Good, Law, Office, Project
 from world.models import Ledger
 from world.scene import Scene
 from world.story import chronicle, commitments, elections, fortune, gatherings, secrets
-from world.story.state import Gathering, Good, Law, Office, Project
-from world.story.terms import Aim, Fact, Term
+from world.terms import Aim, Fact, Term
 from world.towns.plots import (
     DebtSpec,
     ElectionSpec,

@@ -7,11 +7,11 @@ from dataclasses import replace
 
 from world import chance, clock
 from world.inputs import Refused
+from world.ledger import Good
 from world.models import Resident
 from world.scene import Scene
 from world.story import chronicle, elections, goods, projects, secrets
-from world.story.state import Good
-from world.story.terms import Fact
+from world.terms import Fact
 from world.vernacular import gettext as _
 
 FINDS = 0.8

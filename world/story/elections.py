@@ -7,7 +7,7 @@ from world import clock
 from world.models import Resident
 from world.scene import Scene
 from world.story import chronicle, commitments, goods, secrets
-from world.story.terms import Fact
+from world.terms import Fact
 
 WATCHING = 4
 """How near, in tiles, someone must be to count another's buckets."""

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from world import clock, well
+from world.ledger import Good
 from world.models import Place
 from world.scene import Scene
 from world.story import chronicle
-from world.story.state import Good
 from world.vernacular import gettext as _
 
 REST = 2 * clock.DAY

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from world import clock, needs
 from world.grid import distance
+from world.ledger import Gathering
 from world.models import Resident
 from world.scene import Scene
 from world.story import chronicle, commitments
-from world.story.state import Gathering
 
 LASTS = 90 * clock.MINUTE
 REACH = 4

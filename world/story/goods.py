@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from world import well
+from world.ledger import Good
 from world.models import Resident
 from world.scene import Scene
 from world.story import chronicle
-from world.story.state import Good
 
 SEEPS = 6
 """A home store loses one bucket a night for each this many that it holds, so that no fortune lasts for ever."""

@@ -9,7 +9,7 @@ from world.inputs import Refused
 from world.models import Conversation, Event, Resident
 from world.scene import Scene
 from world.story import chronicle, commitments, gatherings, goods, projects, secrets
-from world.story.terms import Move, Term, pack, unpack
+from world.terms import Move, Term, pack, unpack
 
 EARSHOT = 3
 CROWD_EARSHOT = 5

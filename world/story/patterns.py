@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from world.story.terms import Aim, Fact, unpack
+from world.terms import Aim, Fact, unpack
 
 Data = Mapping[str, Any]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from world import clock, particles, week
-from world.story.terms import Aim, Fact, Term
+from world.terms import Aim, Fact, Term
 from world.vernacular import gettext as _
 from world.vernacular import ngettext
 

@@ -6,7 +6,7 @@ from typing import Any
 from world import clock, particles, vernacular
 from world.story import boons, captions, excuses
 from world.story.phrases import Phrases
-from world.story.terms import Aim, Fact, Move, Term, unpack
+from world.terms import Aim, Fact, Move, Term, unpack
 from world.vernacular import gettext as _
 from world.vernacular import ngettext
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 
 from world import chance, clock, farm
+from world.ledger import Project
 from world.models import Resident
 from world.scene import Scene
 from world.story import chronicle, commitments, goods
-from world.story.state import Project
 
 UNEQUIPPED = 0.5
 """The share of the work that can be done without the goods that it needs."""

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from world import clock
+from world.ledger import Secret
 from world.scene import Scene
 from world.story import chronicle, goods
-from world.story.state import Secret
-from world.story.terms import Fact
+from world.terms import Fact
 
 DAYS = 3
 """How long a secret stays worth finding out, unless the town file says."""

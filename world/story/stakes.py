@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from world import clock, particles, vernacular
 from world.public import State
 from world.story.phrases import Phrases
-from world.story.terms import Fact, Move, unpack
+from world.terms import Fact, Move, unpack
 
 Data = Mapping[str, Any]
 

@@ -1,4 +1,4 @@
-"""Towns as files: reading, checking, founding and exporting them, and the towns that ship."""
+"""Towns as files: reading, checking and writing them, and the towns that ship."""
 
 from pathlib import Path
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from agents.cognition.hearing.requests import Barred, Order
-from agents.story.inner import Errand
+from agents.inner import Errand
 from world.actions import ON_BUSINESS, Action
 
 Builder = Callable[[Order], Errand | None]

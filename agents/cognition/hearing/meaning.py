@@ -7,13 +7,13 @@ from typing import Literal
 from agents import appointments
 from agents.cognition.hearing import chores, everyday, orders, phrasing, purposes, requests, tips
 from agents.cognition.hearing.mentions import Mentions
+from agents.inner import Errand
 from agents.llm.caller import Caller
 from agents.memory import words
-from agents.story.inner import Errand
-from agents.story.outlook import Outlook
+from agents.outlook import Outlook
 from world import chance, options
 from world.actions import ON_BUSINESS, Action
-from world.story.terms import Fact
+from world.terms import Fact
 
 BUILDERS = requests.BUILDERS | chores.BUILDERS
 LEAST, FAIR, FIRM = 0.13, 0.28, 0.5

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from agents.cognition.hearing.phrasing import tidy
 from agents.cognition.hearing.purposes import Generic
-from agents.story.outlook import Outlook
+from agents.outlook import Outlook
 from world import vernacular
 from world.models import Thing
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from agents.cognition.hearing.mentions import Mentions
+from agents.inner import Errand
 from agents.memory import words
 from agents.story import voting
-from agents.story.inner import Errand
 from agents.story.steps import in_days, water
 from world.actions import ON_BUSINESS, Action
 from world.story import commitments, dealing
-from world.story.terms import Aim, Fact, Move, Term
+from world.terms import Aim, Fact, Move, Term
 
 WATER = "water|buckets?|drink"
 T = TypeVar("T")

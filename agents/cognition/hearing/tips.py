@@ -4,7 +4,7 @@ import re
 
 from agents.cognition.hearing.mentions import Mentions
 from agents.memory import words
-from world.story.terms import Fact, FactKind
+from world.terms import Fact, FactKind
 
 CLAIMS: dict[FactKind, str] = {
     "hides": r"hid|hid(?:es?|ing|den)|hoard\w*|stash\w*|stockpil\w*|conceal\w*|buried|secret (?:\w+ )?(?:barrel|supply)"

@@ -12,12 +12,13 @@ from agents.llm import embedder
 from agents.llm.seam import ModelError
 from moderation import layers, policy
 from moderation.models import Utterance
-from qcity import takedown, tick
+from qcity.engine import takedown, tick
 from qcity.lab.saves import restoring
 from qcity.lab.saves.capturing import Saved, SaveError
 from world import scene
+from world.loading import rows
 from world.models import Town
-from world.towns import coherence, rows, wording
+from world.towns import coherence, wording
 from world.towns.problems import quote
 from world.towns.schema import Definition
 

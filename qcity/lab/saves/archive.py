@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from agents.llm import weights
-from qcity.api.parsing import nested_beyond
+from qcity.engine.nesting import nested_beyond
 from qcity.lab.saves.capturing import Saved, SaveError
 from qcity.lab.saves.tables import TABLES, Row
 from world.towns.problems import quote

@@ -10,8 +10,7 @@ from django.db import IntegrityError
 from tqdm import tqdm
 
 from qcity.lab import logs
-from qcity.lab.models import Run
-from qcity.lab.records import UNFINISHED
+from qcity.lab.models import UNFINISHED, Run
 from qcity.lab.saves import adopting, archive, restoring
 from qcity.lab.saves.capturing import SaveError, capture
 from world import clock, towns

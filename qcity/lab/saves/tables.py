@@ -1,7 +1,7 @@
 """Which rows make up a town, and every place in them that names another row.
 
-Foreign keys are found from the models. Ids kept in plain columns, arrays and JSON are listed here, and a test
-fails if a fork still holds any id of its source.
+Foreign keys are found from the models, and utterances from `qcity.engine.references`. Other ids kept in plain columns,
+arrays and JSON are listed here, and a test fails if a fork still holds any id of its source.
 """
 
 import re
@@ -17,6 +17,7 @@ from agents.models import Adapter, Decision, Experience, Memory, Message, Mind, 
 from audience.models import Broadcast, Consequence, Reply, Viewer
 from audience.polls.models import Poll, PollTimer, Prediction, Vote
 from moderation.models import ListedWord, Policy, Utterance
+from qcity.engine.references import REFERENCES
 from world.models import Conversation, Event, Input, Ledger, Place, Resident, Snapshot, Thing, ThingType, Thread, Town
 
 Row = dict[str, Any]
@@ -43,6 +44,9 @@ class Table:
     @cached_property
     def references(self) -> list[tuple[list[str], str]]:
         found = [(path.split("."), target) for target, paths in self.ids.items() for path in paths.split()]
+        # An utterance's own sources are left behind: a copy counts as made from its original.
+        if self.model is not Utterance and (reference := REFERENCES.get(self.model._meta.label)):
+            found += [(path, "utterance") for path in reference.paths]
         for column in self.model._meta.concrete_fields:
             if isinstance(column.related_model, type):
                 found.append(([column.attname], str(column.related_model._meta.model_name)))
@@ -77,7 +81,6 @@ def _relabelled(label: str, renumber: Renumber) -> str:
     return f"{match[1]}:{renumber('utterance' if match[1] == 'note' else match[1], int(match[2]))}"
 
 
-_TEXT_KEYS = " ".join(f"data.{key}" for key in Event.TEXT_KEYS)
 _MIND = "mind__resident__town"
 
 TABLES = {
@@ -87,42 +90,33 @@ TABLES = {
         Table(Place, "town"),
         Table(Resident, "town"),
         Table(ThingType, "town"),
-        Table(Thing, "town", {"utterance": "note"}),
-        Table(Conversation, "town", {"utterance": "lines.*.1 moves.*.move.quote"}),
-        Table(Input, "town", {"utterance": "payload.text payload.note payload.notes.* payload.move.quote"}),
-        Table(Ledger, "town", {"utterance": "state.feed.*.text state.feed.*.quote"}),
-        Table(Thread, "town", {"utterance": "beats.*.data.text beats.*.data.quote"}),
-        Table(Event, "town", {"utterance": f"utterances.* data.utterances.* {_TEXT_KEYS}", "reply": "data.reply"}),
+        Table(Thing, "town"),
+        Table(Conversation, "town"),
+        Table(Input, "town"),
+        Table(Ledger, "town"),
+        Table(Thread, "town"),
+        Table(Event, "town", {"reply": "data.reply"}),
         Table(Snapshot, "town"),
-        Table(
-            Mind,
-            "resident__town",
-            {
-                "utterance": "intention plan.*.sources.* story.beliefs.*.evidence.*.source story.wants.*.source "
-                "story.intentions.*.sources.*",
-                "memory": "stir news.*",
-            },
-        ),
-        Table(Relationship, _MIND, {"utterance": "sources.*", LABEL: "told.*"}),
-        Table(Memory, _MIND, {"utterance": "sources.*", "memory": "evidence.*", LABEL: "fact"}),
+        Table(Mind, "resident__town", {"memory": "stir news.*"}),
+        Table(Relationship, _MIND, {LABEL: "told.*"}),
+        Table(Memory, _MIND, {"memory": "evidence.*", LABEL: "fact"}),
         Table(
             Decision,
             "town",
             {
-                "utterance": "line sources.* effects.steps.*.sources.* effects.insights.*.text",
                 "memory": """recalled.* cue.memory effects.stir effects.told effects.in_mind.*
                     effects.insights.*.evidence.*""",
                 "resident": "effects.about",
             },
         ),
-        Table(Message, "decision__town", {"utterance": "text speaker post answer", LABEL: "author"}),
-        Table(Remark, _MIND, {"utterance": "text", LABEL: "author"}),
+        Table(Message, "decision__town", {LABEL: "author"}),
+        Table(Remark, _MIND, {LABEL: "author"}),
         Table(Tally, "town", {"decision": "episodes.*.decision"}),
         Table(Experience, _MIND),
         Table(Night, _MIND),
-        Table(Adapter, _MIND, {"utterance": "sources.*", "experience": "through examples.* left_out.*"}),
-        Table(Reply, "town", {"utterance": "answer"}),
-        Table(Consequence, "town", {"utterance": "event.data.quote"}),
+        Table(Adapter, _MIND, {"experience": "through examples.* left_out.*"}),
+        Table(Reply, "town"),
+        Table(Consequence, "town"),
         Table(Broadcast, "town"),
         Table(Poll, "town"),
         Table(Vote, "poll__town"),

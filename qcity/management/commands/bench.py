@@ -11,7 +11,7 @@ from django.core.management import BaseCommand, CommandError
 
 from qcity import bench
 from qcity.bench import _home
-from qcity.launcher import database
+from qcity.machine import database
 
 NAMES = sorted(module.name for module in pkgutil.iter_modules(bench.__path__) if not module.name.startswith("_"))
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.commands import dbshell
 
-from qcity.launcher import environment, programs
+from qcity.machine import environment, programs
 
 
 class Command(dbshell.Command):

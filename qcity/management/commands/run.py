@@ -10,8 +10,8 @@ from tqdm import tqdm
 from agents.llm import embedder, registry
 from agents.llm.seam import ModelError
 from audience import log
-from qcity import headless
-from qcity.transcript import Transcript
+from qcity.engine import headless
+from qcity.engine.transcript import Transcript
 from world import clock, towns
 from world.models import Town
 

@@ -9,12 +9,12 @@ from django.core.management import BaseCommand, CommandError
 from pydantic import TypeAdapter
 
 from moderation import policy
-from qcity import townfiles
-from qcity.curation import asking, castlist
-from qcity.curation.cards import casting, files
-from qcity.curation.castlist import drafting
+from qcity.engine import curating, townfiles
 from qcity.lab.saves import commands as copies
 from qcity.lab.saves.capturing import SaveError
+from qcity.staff.curation import castlist
+from qcity.staff.curation.cards import casting, files
+from qcity.staff.curation.castlist import drafting
 from world import clock, towns
 from world.models import Town
 from world.towns import decoding, reading, values, writing
@@ -212,14 +212,14 @@ class Command(BaseCommand):
         if not listed:
             self.stdout.write(f"There are no towns yet. `qcity up` or `qcity town load {towns.DEFAULT}` creates one.")
         for town in listed:
-            state = "paused" if town.paused else "running" if asking.is_ticking(town) else "stopped"
+            state = "paused" if town.paused else "running" if curating.is_ticking(town) else "stopped"
             when = f"day {clock.day(town.time)} {clock.face(town.time)}"
             people = f"{town.residents.filter(retired=False).count()} residents"
             self.stdout.write(f"{town.slug:<16} {town.language:<5} {people:>13}  {when:<14} {state:<8} {town.name}")
 
     def do_pause(self, options: dict[str, Any], *, paused: bool = True) -> None:
         town = find(options["town"])
-        outcome = asking.ask(town, "pause", {"paused": paused}, source="staff:command")
+        outcome = curating.ask(town, "pause", {"paused": paused}, source="staff:command")
         if outcome.status == "refused":
             raise CommandError(outcome.reason)
         self.stdout.write(f"{town.name} is {'paused' if paused else 'no longer paused'}.")

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from qcity.launcher import address, up
-from qcity.management.options import between
+from qcity.launcher.options import between
 
 
 class Command(BaseCommand):

@@ -1,0 +1,130 @@
+"""Reading settings from environment variables, with errors that name the variable."""
+
+import os
+import re
+from importlib.util import find_spec
+from typing import Any
+from urllib.parse import parse_qs, urlsplit
+
+import dj_database_url
+
+from qcity.machine import LaunchError
+
+PROFILES = ("standard", "fast", "tiny", "granite", "gpu", "instinct")
+
+
+def text(name: str, default: str = "") -> str:
+    return os.environ.get(name, "").strip() or default
+
+
+def flag(name: str, default: bool = False) -> bool:
+    value = text(name, str(default)).lower()
+    if value not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
+        raise LaunchError(f"{name} must be 1 or 0, not {value!r}.")
+    return value in ("1", "true", "yes", "on")
+
+
+def count(name: str, default: int) -> int:
+    value = text(name, str(default))
+    if not (value.isdecimal() and len(value) < 16):
+        raise LaunchError(f"{name} must be a whole number, not {value!r}.")
+    return int(value)
+
+
+def names(name: str) -> list[str]:
+    return text(name).replace(",", " ").split()
+
+
+def hosts(name: str) -> list[str]:
+    found = names(name)
+    for host in found:
+        if "/" in host or (":" in host and not host.endswith("]")):
+            raise LaunchError(f"{name} takes host names such as town.example.org, with no scheme or port: {host!r}.")
+    return found
+
+
+def rate(name: str, default: str) -> str:
+    value = text(name, default).lower()
+    if value not in (default, "off"):
+        from limits import parse_many
+
+        try:
+            parse_many(value)
+        except ValueError:
+            raise LaunchError(f"{name} must look like {default!r}, or be 'off', not {value!r}.") from None
+    return value
+
+
+def choice(name: str, *choices: str) -> str:
+    """The first of `choices` is the default."""
+    value = text(name, choices[0]).lower()
+    if value not in choices:
+        raise LaunchError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
+    return value
+
+
+def web_address(name: str) -> str:
+    """Errors never repeat it: a webhook's address is its password."""
+    if (url := text(name)) and not re.fullmatch(r"https?://[^\s/?#]+\S*", url, re.IGNORECASE):
+        raise LaunchError(f"{name} must be an address that starts with https:// or http://.")
+    return url
+
+
+def bucket() -> dict[str, Any] | None:
+    """Django's settings for the storage at QCITY_STORAGE_URL, if it is set."""
+    if not (url := text("QCITY_STORAGE_URL")):
+        return None
+    if not (found := re.fullmatch(r"s3://([\w.-]{3,63})((?:/\w[\w.-]*)*)/?", url, re.ASCII | re.IGNORECASE)):
+        raise LaunchError(
+            "QCITY_STORAGE_URL must look like s3://bucket or s3://bucket/folder. "
+            "The endpoint and keys go in AWS_ENDPOINT_URL, AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY."
+        )
+    if not (find_spec("storages") and find_spec("boto3")):
+        raise LaunchError("QCITY_STORAGE_URL needs two more libraries: pip install 'django-storages[s3]'")
+    return {"BACKEND": "qcity.ops.storage.Bucket", "OPTIONS": {"bucket_name": found[1], "location": found[2][1:]}}
+
+
+def profile() -> str:
+    value = text("QCITY_PROFILE", PROFILES[0]).lower()
+    if value not in PROFILES:
+        raise LaunchError(f"There is no profile called {value!r}. Choose from: {', '.join(PROFILES)}.")
+    return value
+
+
+def database() -> dict[str, Any] | None:
+    """Django's settings for DATABASE_URL, if it is set. Errors never repeat the URL, which holds a password."""
+    if not (url := text("DATABASE_URL")):
+        return None
+    problem = "DATABASE_URL must look like postgresql://user:password@host:5432/name."
+    try:
+        found = dict(dj_database_url.parse(url))
+    except ValueError:
+        raise LaunchError(problem) from None
+    if found["ENGINE"] != "django.db.backends.postgresql" or not found["NAME"]:
+        raise LaunchError(problem)
+    return found
+
+
+def redis_url() -> str | None:
+    if not (url := text("REDIS_URL")):
+        return None
+    problem = "REDIS_URL must look like redis://:password@host:6379/0, rediss://... or unix:///path."
+    try:
+        parts = urlsplit(url)
+        usable = parts.scheme in ("redis", "rediss", "unix") and parts.port != 0
+    except ValueError:
+        usable = False
+    if not usable:
+        raise LaunchError(problem)
+    return url
+
+
+def broker_url(url: str) -> str:
+    """A Redis URL as Celery spells it."""
+    parts = urlsplit(url)
+    query = parse_qs(parts.query)
+    if parts.scheme == "unix":
+        return f"redis+socket://{parts.netloc}{parts.path}?virtual_host={query.get('db', ['0'])[0]}"
+    if parts.scheme == "rediss" and "ssl_cert_reqs" not in query:
+        return f"{url}{'&' if query else '?'}ssl_cert_reqs=required"  # Celery would otherwise verify nothing.
+    return url

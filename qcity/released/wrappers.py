@@ -1,0 +1,51 @@
+"""Released functions and classes that have no like in the living code."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from agents.cognition.choosing import Heard
+from agents.cognition.thinking import Thinking
+from agents.llm import status
+from agents.minds import Minds
+from agents.models import Decision, Message
+from agents.sleep import beliefs, night
+from world import conversations
+from world.models import Conversation, Resident
+from world.scene import Scene
+from world.terms import Move
+
+OPINIONS = 2
+
+
+@dataclass(frozen=True)
+class Letter:
+    """A slotted message, with its words looked up."""
+
+    row: Message
+    sender: str | None
+    heard: Heard
+
+
+def transcript(thinking: Thinking, talk: Conversation) -> list[str]:
+    """The words that were spoken."""
+    texts, people = thinking.read(text for _speaker, text, _tone in talk.lines), thinking.scene.residents
+    return [f'{people[speaker].name}: "{texts[text]}"' for speaker, text, _tone in talk.lines if text in texts]
+
+
+def take_in(finished: Sequence[Decision]) -> None:
+    """Absorb these decisions outside a tick."""
+    for decision in finished:
+        if decision.kind == "believe":
+            beliefs.keep(decision, decision.effects)
+
+
+def on_tick(minds: Minds, finished: Sequence[Decision]) -> None:
+    """A watch of one tick."""
+    watch = night.Watch(minds)
+    watch.tick(finished, thinking=status.current().state == "ready")
+    watch.save()
+
+
+def say(scene: Scene, speaker: Resident, text: int | None, tone: str, *, turn: int, last: bool) -> None:
+    """A turn of free talk."""
+    conversations.take_turn(scene, speaker, Move("chat"), text, turn=turn, last=last, by=speaker.by, tone=tone)

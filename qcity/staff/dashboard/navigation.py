@@ -1,0 +1,48 @@
+"""The bar at the top of every staff page, the admin's included."""
+
+from typing import Any
+
+from django import template
+from django.http import HttpRequest
+from django.urls import reverse
+
+from audience import broadcast
+from audience.bridges import presence
+from moderation import policy
+from qcity.staff.dashboard.figures import live_towns
+
+register = template.Library()
+
+PAGES = (
+    ("Dashboard", "dashboard:page", "moderation.view_dashboard"),
+    ("Review", "review:page", "moderation.review"),
+    ("Words", "admin:moderation_listedword_changelist", "moderation.view_listedword"),
+    ("Towns", "admin:world_town_changelist", "world.view_town"),
+    ("Polls", "dashboard:polls", "world.change_town"),
+    ("Admin", "admin:index", None),
+)
+GATE = {"closed": "is closed to messages", "review": "holds every message for review"}
+
+
+@register.simple_tag
+def staff_links(request: HttpRequest) -> list[dict[str, Any]]:
+    """The pages that this user may open. The current one is that with the longest address that this path is under."""
+    allowed = {label: reverse(name) for label, name, needed in PAGES if not needed or request.user.has_perm(needed)}
+    here = max(filter(request.path.startswith, allowed.values()), key=len, default=None)
+    return [{"label": label, "url": url, "current": url == here} for label, url in allowed.items()]
+
+
+@register.simple_tag
+def staff_notices() -> list[dict[str, str]]:
+    """Whatever keeps viewers from watching or writing as usual."""
+    found = []
+    for town in live_towns():
+        if broadcast.air(town.pk).off_air:
+            found.append(("bad", f"{town.name} is off air"))
+        if (mode := policy.mode(town.slug)) in GATE:
+            found.append(("bad" if mode == "closed" else "waiting", f"{town.name} {GATE[mode]}"))
+        if seconds := policy.slow(town.slug):
+            found.append(("waiting", f"{town.name} is in slow mode, {seconds} s"))
+    if fault := presence.fault():
+        found.append(("bad", fault))
+    return [{"tone": tone, "text": text} for tone, text in found]

@@ -1,0 +1,1 @@
+"""What the public reaches: the pages, the API and the live stream."""

@@ -1,0 +1,1 @@
+"""Episodes as visitors meet them: pages, the feed and the files."""

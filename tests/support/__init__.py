@@ -1,0 +1,1 @@
+"""Fixtures, doubles and builders that several packages' tests share."""
