@@ -17,6 +17,7 @@ from django.core.asgi import get_asgi_application  # noqa: E402
 from qcity.machine import vitals  # noqa: E402
 from qcity.ops import overload  # noqa: E402
 from qcity.web import garbage_collection, static_files  # noqa: E402
+from qcity.web.api.shared_answers import SharedAnswers  # noqa: E402
 from qcity.web.stream.routing import websocket_urlpatterns  # noqa: E402
 
 if settings.QCITY_SERVING:
@@ -28,5 +29,5 @@ if settings.QCITY_SERVING:
     # macOS calls its hard limit infinite, and may refuse more than 10,240.
     resource.setrlimit(resource.RLIMIT_NOFILE, (10_240 if hard == resource.RLIM_INFINITY else hard, hard))
 
-pages = overload.Shedding(get_asgi_application())
+pages = SharedAnswers(overload.Shedding(get_asgi_application()))
 application = ProtocolTypeRouter({"http": pages, "websocket": URLRouter(websocket_urlpatterns)})

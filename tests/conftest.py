@@ -10,7 +10,7 @@ from agents.llm import embedder
 from qcity.machine import embedded
 from qcity.machine.home import Home
 
-pytest_plugins = [f"tests.support.{name}" for name in ("audience", "browser", "staff", "stack", "towns")]
+pytest_plugins = [f"tests.support.{name}" for name in ("browser", "staff", "stack", "towns", "audience")]
 
 
 @pytest.fixture(scope="session")

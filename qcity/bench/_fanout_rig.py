@@ -26,6 +26,7 @@ from qcity.machine.home import Home
 from world.models import Town
 
 UNLIMITED = {"QCITY_LIMIT_SOCKETS_PER_ADDRESS": "0", "QCITY_LIMIT_JOINS_PER_ADDRESS": "0"}
+UNLIMITED["QCITY_LIMIT_REQUESTS_PER_ADDRESS"] = "1000000/second"
 JOIN_SECONDS = 90
 DRAIN_SECONDS = 20
 
@@ -48,6 +49,7 @@ class Theatre:
         self.loop = asyncio.new_event_loop()
         self.seats = [0] * len(crowds)
         self.frame_bytes: list[int] = []
+        self.port = 0
 
     def ask(self, order: str, arguments: list[list[Any]]) -> list[Any]:
         """Give each crowd its order, and wait for all the answers."""
@@ -116,6 +118,7 @@ def opened(town: Town, *, processes: int = 1, textbook: bool = False) -> Iterato
             crowds.append(running.enter_context(crowd))
             running.callback(crowd.kill)
         theatre = Theatre(town, servers, crowds, textbook)
+        theatre.port = listener.getsockname()[1]
         running.callback(theatre.loop.close)
         if layer := theatre.layer:
             running.callback(lambda: theatre.loop.run_until_complete(layer.close_pools()))

@@ -11,14 +11,16 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from dataclasses import asdict
 from importlib.util import find_spec
-from statistics import fmean
+from statistics import fmean, median
 from typing import TYPE_CHECKING, Any
 
 from django.core.management import CommandError
 
+from qcity.bench import _sound_crowd
 from qcity.launcher.options import between
 from world import towns
 from world.loading import founding
+from world.models import Town
 from world.towns import reading
 
 if TYPE_CHECKING:
@@ -38,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--seconds", type=between(1, 600), default=6, help="frames in each trial, one a second (6)")
     parser.add_argument("--processes", type=between(1, 32), default=cores, help=f"Daphnes for the machine ({cores})")
     parser.add_argument("--stalled", type=between(0, 2000), default=50, help="clients that stop reading (50)")
+    parser.add_argument("--listeners", type=between(0, 5000), default=200, help="with the sound on, in one run (200)")
     parser.add_argument("--stall-ticks", type=between(1, 20_000), default=400, help="ticks sent past them, twice (400)")
 
 
@@ -59,6 +62,7 @@ def run(options: dict[str, Any], report: Report) -> dict[str, Any]:
         stalled = _stall(theatre, options["stalled"], options["stall_ticks"], report) if options["stalled"] else None
     with opened(town) as theatre:
         one = machine = _capacity(theatre, "One Daphne", min(most, 5000), most, seconds, report)
+    voiced = _with_voices(town, options["listeners"], one["viewers"], most, seconds, report)
     if processes > 1:
         with opened(town, processes=processes) as theatre:
             most = min(options["most"], files * processes)
@@ -72,6 +76,7 @@ def run(options: dict[str, Any], report: Report) -> dict[str, Any]:
         "kb_per_viewer": one["kb_per_viewer"],
         "frame_bytes": frame_bytes,
         "stalled": stalled,
+        "with_voices": voiced,
         "one_process": one,
         "machine": machine | {"processes": len(theatre.servers)},
         "baseline": baseline,
@@ -109,6 +114,21 @@ def _capacity(theatre: "Theatre", name: str, first: int, most: int, seconds: int
         "kb_per_viewer": round((peak[1] - empty[1]) / max(1, peak[0] - empty[0]), 1),
         "trials": [_plain(trial) for trial in trials],
     }
+
+
+def _with_voices(
+    town: Town, listeners: int, first: int, most: int, seconds: int, report: Report
+) -> dict[str, Any] | None:
+    from qcity.bench._fanout_rig import opened
+
+    if not listeners:
+        return None
+    path = _sound_crowd.a_line(town)
+    with opened(town) as theatre, _sound_crowd.listening(theatre.port, path, listeners) as rounds:
+        found = _capacity(theatre, f"{listeners} listeners", first or 20, most, seconds, report)
+    served = [each for each in rounds if math.isfinite(each)]
+    heard = {"lines": len(rounds), "lines_served": len(served), "median_seconds": served and round(median(served), 2)}
+    return found | {"listeners": listeners, **heard}
 
 
 def _stall(theatre: "Theatre", count: int, ticks: int, report: Report) -> dict[str, Any]:

@@ -29,7 +29,8 @@ def fields(kind):
 
 def names(body, within=""):
     for node in body:
-        if getattr(node, "name", "_").startswith("_") and getattr(node, "name", "") != "__init__":
+        name = getattr(node, "name", "_")
+        if name == "Meta" or (name.startswith("_") and name != "__init__"):  # Django takes a model's Meta away.
             continue
         if isinstance(node, ast.ClassDef):
             yield f"{within}{node.name}{fields(node)}"

@@ -53,7 +53,7 @@ def test_every_released_name_imports_and_takes_its_arguments():
         for entry in entries
         for fault in faults(imported, entry)
     ]
-    assert not found
+    assert not found, "\n".join(found)
 
 
 def test_an_old_name_is_the_very_thing_that_it_points_to():
