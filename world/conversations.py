@@ -8,6 +8,7 @@ from world.inputs import Refused
 from world.models import Conversation, Resident
 from world.scene import Scene
 from world.story import gatherings, moves
+from world.story.acts import ACTS
 from world.terms import Move
 
 WILLING = 90
@@ -97,7 +98,7 @@ def take_turn(
     talk = scene.conversation(speaker.slug)
     if talk is None or talk.speaker != speaker.slug or len(talk.lines) != turn:
         raise Refused("The conversation has moved on.")
-    listener, tone = scene.residents[talk.listener], tone or moves.ACTS[move.act].tone
+    listener, tone = scene.residents[talk.listener], tone or ACTS[move.act].tone
     event = moves.play(scene, talk, move, text, by)
     for resident in (speaker, listener):
         resident.needs = needs.change(resident.needs, TURN)

@@ -1,5 +1,6 @@
 """A move in a few words that follow "I will", for the model to choose among."""
 
+from world.story.acts import ACTS
 from world.story.phrases import Phrases
 from world.terms import Move
 from world.vernacular import gettext as _
@@ -28,28 +29,4 @@ def _phrase(move: Move) -> str:
         return _("ask for more time")
     if move.act == "declare" and move.topic and move.topic.kind == "love":
         return _("declare my love")
-    return {
-        "praise": _("compliment %(name)s"),
-        "mock": _("insult %(name)s"),
-        "thank": _("thank %(name)s"),
-        "ask": _("ask a question"),
-        "shrug": _("say I do not know"),
-        "doubt": _("say I doubt it"),
-        "accuse": _("accuse %(name)s"),
-        "deny": _("deny it"),
-        "confess": _("confess"),
-        "apologise": _("apologise"),
-        "forgive": _("forgive %(name)s"),
-        "declare": _("offer my friendship"),
-        "offer": _("offer %(thing)s"),
-        "counter": _("haggle"),
-        "request": _("ask for %(thing)s"),
-        "invite": _("invite %(name)s"),
-        "canvass": _("ask for a vote"),
-        "demand": _("demand payment"),
-        "threaten": _("threaten %(name)s"),
-        "promise": _("promise %(thing)s"),
-        "give": _("give %(thing)s"),
-        "accept": _("say yes"),
-        "refuse": _("say no"),
-    }[move.act]
+    return _(ACTS[move.act].gist)

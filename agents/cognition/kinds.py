@@ -37,6 +37,8 @@ class Kind(Generic[E]):
     """Whether `think` can also run with no model."""
 
 
+NAME_LIMIT = 12
+"""The width of `Decision.kind`."""
 KINDS: dict[str, Kind[Any]] = {}
 MODULES = (
     "agents.cognition.acting",
@@ -52,6 +54,8 @@ MODULES = (
 
 
 def register(kind: Kind[E]) -> Kind[E]:
+    if len(kind.name) > NAME_LIMIT:
+        raise ValueError(f"A kind of decision has a name of at most {NAME_LIMIT} characters, not {kind.name!r}.")
     ordered = sorted({**KINDS, kind.name: kind}.values(), key=lambda known: known.order)
     KINDS.clear()
     KINDS.update({known.name: known for known in ordered})

@@ -22,7 +22,7 @@ from agents.story import repertoire
 from agents.story.answers import Urged
 from world import chance, conversations, needs
 from world.models import Conversation, Resident
-from world.story import moves
+from world.story.acts import ACTS
 from world.terms import Move, pack, unpack
 from world.vernacular import gettext as _
 
@@ -124,9 +124,7 @@ def _had_enough(view: Outlook, talk: Conversation, move: Move) -> bool:
         return True
     if len(talk.lines) + 1 < view.scene.rules.talk_turns_min:
         return False
-    itch = 0.6 * (1 - view.traits.sociability) ** 2 + 0.5 * (
-        moves.ACTS[move.act].tone == "sharp" or move.act == "thank"
-    )
+    itch = 0.6 * (1 - view.traits.sociability) ** 2 + 0.5 * (ACTS[move.act].tone == "sharp" or move.act == "thank")
     dice = chance.dice(view.scene.town.seed, talk.started, talk.speaker, len(talk.lines), "leave")
     return bool(needs.urgent(view.me.needs)) or dice.random() < itch
 

@@ -12,6 +12,7 @@ from agents.story.steps import of, water
 from world import chance, clock, well
 from world.models import Conversation, Resident
 from world.story import commitments, moves, secrets
+from world.story.acts import ACTS
 from world.terms import Aim, Move, unpack
 
 OFFERED = 12
@@ -49,7 +50,7 @@ def candidates(view: Outlook, talk: Conversation) -> list[Urged]:
 def _change_of_subject(talk: Conversation, move: Move) -> float:
     """A talk that is running out is no place to start something, and nobody does the same thing twice running."""
     own = [turn["move"]["act"] for turn in talk.moves if turn["speaker"] == talk.speaker]
-    late = len(talk.lines) >= talk.turns - 1 and bool(moves.ACTS[move.act].answers)
+    late = len(talk.lines) >= talk.turns - 1 and bool(ACTS[move.act].answers)
     return 1.0 * late + 1.5 * (move.act in own and move.act != "chat")
 
 
@@ -107,7 +108,7 @@ def interest(view: Outlook, belief: Belief) -> float:
 def _sociable(view: Outlook, other: Resident, talk: Conversation) -> Iterator[Urged]:
     """What anyone might say, with no end in view."""
     character, regard, story = view.traits, view.regard(other.slug), view.story
-    tense = any(moves.ACTS[turn["move"]["act"]].tone in ("hostile", "sharp") for turn in talk.moves)
+    tense = any(ACTS[turn["move"]["act"]].tone in ("hostile", "sharp") for turn in talk.moves)
     yield _chat(view, talk, tense), CHAT
     found: list[Urged] = [(Move("praise"), min(regard, 40) / 18 - 1.4 - 3 * tense)] if regard > 12 else []
     if regard < -12:

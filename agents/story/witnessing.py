@@ -13,26 +13,9 @@ from agents.story import wants
 from agents.story.learning import learn, resent
 from world.models import Event, Resident
 from world.story import plain
+from world.story.acts import ACTS
 from world.terms import GRAVITY, Fact, Move, unpack
 
-STIRS: dict[str, tuple[float, dict[str, float]]] = {
-    "chat": (0.5, {"contentment": 0.1}),
-    "praise": (3, {"joy": 0.3}),
-    "thank": (1, {"contentment": 0.2}),
-    "mock": (-4, {"anger": 0.35}),
-    "doubt": (-1.5, {"anger": 0.15}),
-    "accuse": (-5, {"anger": 0.4, "anxiety": 0.3}),
-    "threaten": (-14, {"anxiety": 0.6, "anger": 0.4}),
-    "demand": (-2, {"anxiety": 0.35}),
-    "apologise": (4, {}),
-    "forgive": (8, {"gratitude": 0.6}),
-    "give": (6, {"gratitude": 0.6}),
-    "promise": (1, {"hope": 0.3}),
-    "invite": (1.5, {"joy": 0.2}),
-    "accept": (3, {"joy": 0.35}),
-    "refuse": (-2.5, {"sadness": 0.2, "anger": 0.15}),
-}
-"""What each act does to its listener's regard for the speaker, and to its feelings."""
 HEARSAY, TESTIMONY = 0.7, 1.0
 """The weight of a wholly trusted voice: without proof, and with it."""
 DENIAL = 0.4
@@ -84,7 +67,7 @@ def witness(minds: Minds, event: Event, texts: Mapping[int, str]) -> None:
     _note_attempt(said)
     if move.quote and move.quote not in texts:
         return  # What it told of has been taken down.
-    regard, stirred = STIRS.get(move.act, (0.3, {}))
+    regard, stirred = ACTS[move.act].regard, ACTS[move.act].stirs
     # Words alone carry a regard only so far, or flattery and insults would each feed on themselves.
     already = minds.outlook(listener).regard(speaker.slug) * (1 if regard > 0 else -1)
     regard *= min(1.0, max(0.0, 1 - already / WORDS_REACH))

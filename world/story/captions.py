@@ -1,6 +1,7 @@
 """A move's plain sentence. It is always true of the move, and is what listeners remember."""
 
 from world import particles
+from world.story.acts import ACTS
 from world.story.phrases import Phrases
 from world.terms import GRAVITY, Move
 from world.vernacular import gettext as _
@@ -48,23 +49,7 @@ def _template(move: Move, speaker: str, listener: str) -> str:
             }[move.act]
         case "mock" if move.re == "confess":
             return _("%(a)s tells %(b)s to be ashamed.")
-    return {
-        "praise": _("%(a)s pays %(b)s a compliment."),
-        "mock": _("%(a)s makes fun of %(b)s."),
-        "thank": _("%(a)s thanks %(b)s."),
-        "ask": _("%(a)s asks what %(b)s knows about %(words)s."),
-        "shrug": _("%(a)s cannot tell %(b)s anything about it."),
-        "doubt": _("%(a)s does not believe what %(b)s says."),
-        "accuse": _("%(a)s confronts %(b)s: %(fact)s."),
-        "deny": _("%(a)s denies it to %(b)s's face."),
-        "confess": _("%(a)s admits to %(b)s that %(fact)s."),
-        "apologise": _("%(a)s apologises to %(b)s."),
-        "forgive": _("%(a)s forgives %(b)s."),
-        "declare": _("%(a)s confesses to being in love with %(b)s."),
-        "invite": _("%(a)s invites %(b)s to %(what)s (%(day)s)."),
-        "canvass": _("%(a)s asks for %(b)s's vote."),
-        "threaten": _("%(a)s threatens %(b)s: %(gets)s, or everyone will hear that %(fact)s."),
-    }[move.act]
+    return _(ACTS[move.act].caption)
 
 
 def _chat(move: Move) -> str:

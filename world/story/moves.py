@@ -1,60 +1,19 @@
-"""The acts of talk: which answers each allows, when a move is possible, and what it does to the world.
+"""Moves: when a move is possible, and what it does to the world.
 
 What a move does to those who hear it is perception, in `agents.story.witnessing`.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from world.inputs import Refused
 from world.models import Conversation, Event, Resident
 from world.scene import Scene
 from world.story import chronicle, commitments, gatherings, goods, projects, secrets
+from world.story.acts import ACTS, YES_OR_NO
 from world.terms import Move, Term, pack, unpack
 
 EARSHOT = 3
 CROWD_EARSHOT = 5
-YES_OR_NO = ("accept", "refuse")
-
-
-@dataclass(frozen=True)
-class Act:
-    tone: str
-    salience: int
-    answers: tuple[str, ...] = ()
-    """If there are any, the listener's next move must be one of them."""
-    binds: bool = False
-    """Whether the move's terms are carried out."""
-    claims: bool = False
-    """Whether the move says that its fact is so."""
-
-
-ACTS = {
-    "chat": Act("friendly", 3),
-    "praise": Act("warm", 4),
-    "mock": Act("sharp", 5),
-    "thank": Act("warm", 3),
-    "ask": Act("neutral", 4, ("tell", "confess", "deny", "shrug", "refuse")),
-    "shrug": Act("neutral", 3),
-    "tell": Act("neutral", 5, claims=True),
-    "doubt": Act("teasing", 4),
-    "accuse": Act("hostile", 8, ("deny", "confess"), claims=True),
-    "deny": Act("sharp", 7),
-    "confess": Act("worried", 8, claims=True),
-    "apologise": Act("worried", 6, ("forgive", "refuse")),
-    "forgive": Act("warm", 7, binds=True),
-    "declare": Act("warm", 9, YES_OR_NO),
-    "offer": Act("friendly", 6, (*YES_OR_NO, "counter")),
-    "counter": Act("teasing", 6, YES_OR_NO),
-    "request": Act("worried", 5, (*YES_OR_NO, "counter")),
-    "invite": Act("friendly", 4, YES_OR_NO),
-    "canvass": Act("friendly", 5, (*YES_OR_NO, "counter")),
-    "demand": Act("sharp", 7, ("give", "promise", "refuse")),
-    "threaten": Act("hostile", 9, YES_OR_NO, claims=True),
-    "promise": Act("friendly", 5, binds=True),
-    "give": Act("warm", 6, binds=True),
-    "accept": Act("friendly", 6, binds=True),
-    "refuse": Act("sharp", 5),
-}
 
 
 def last(talk: Conversation) -> tuple[Move, int] | None:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from agents.cognition import claims, fidelity
+from agents.cognition import claims, cues, fidelity, gists
 from agents.llm.seam import Scores, TimedOut, Usage
 from agents.models import Memory, Mind
 from agents.story import repertoire
@@ -13,8 +13,9 @@ from tests.support.staging import staged
 from tests.support.towns import arrange, step, told
 from world import inputs
 from world.story import captions
+from world.story.acts import ACTS
 from world.story.phrases import Phrases
-from world.terms import Fact, Move, Term, pack
+from world.terms import Aim, Fact, Move, Term, pack
 
 CAST = {"sora": "Sora", "tomas": "Tomas", "odile": "Odile", "bea": "Bea"}
 NAMES = CAST | {"pipe": "the copper pipe", "barrel": "a barrel of water", "market": "the market"}
@@ -148,3 +149,11 @@ def test_a_post_is_read_at_the_next_meal_and_a_takedown_undoes_only_what_rests_o
     assert (evidence("liam"), evidence("mina")) == (["read"], ["suspects", "read"])
     takedown.retract([line.pk], by="test", reason="")
     assert (evidence("liam"), evidence("mina")) == ([], ["suspects"])
+
+
+@pytest.mark.parametrize("act", ACTS)
+def test_every_act_has_a_gist_a_caption_and_cues(act):
+    terms = {"gives": Term("water", amount=1), "gets": Term("water", amount=2), "topic": Aim("uncover", words="it")}
+    move, phrases = Move(act, "offer", fact=Fact("greedy", "b"), **terms), Phrases({"a": "Ana", "b": "Ben"}, 0, "")
+    assert gists.label(move, phrases, "b") and "Ana" in captions.sentence(move, "a", "b", phrases)
+    assert cues.of(move) is not None and set(ACTS[act].answers) <= ACTS.keys()

@@ -12,7 +12,7 @@ from qcity.engine import publisher
 from tests.support.towns import arrange, step
 from world import scene, snapshots
 from world.story import chronicle
-from world.story.moves import ACTS
+from world.story.acts import ACTS
 from world.story.threads import Observer
 from world.terms import pack
 
