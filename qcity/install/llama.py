@@ -13,11 +13,9 @@ from pathlib import Path
 from qcity.install import Progress, packages, stages
 
 PACKAGE = "llama-cpp-python"
-# Only the library is needed. Leaving out the rest shortens the compile to about five minutes.
-LEAN = (
-    "-DLLAVA_BUILD=OFF -DLLAMA_BUILD_COMMON=OFF -DLLAMA_BUILD_TOOLS=OFF -DLLAMA_BUILD_EXAMPLES=OFF "
-    "-DLLAMA_BUILD_TESTS=OFF"
-)
+# Only the library is needed, and the rest would take as long again to compile.
+LEAN = "-DLLAVA_BUILD=OFF"
+LIBRARY_ONLY = f"CMAKE_PROJECT_llama.cpp_INCLUDE={Path(__file__).with_name('library_only.cmake')}"
 WHEELS = Path(sys.prefix, "wheels")
 DOING = "Compiling llama.cpp"
 COMPILER = "xcode-select --install" if sys.platform == "darwin" else "on Debian, apt install build-essential"
@@ -59,6 +57,7 @@ def _wheel(options: str, log: Path, progress: Progress) -> Path:
         with _workshop() as scratch:
             command = [*packages.PIP, "wheel", "-v", "--no-deps", "-w", str(scratch), *afresh, stages.pinned(PACKAGE)]
             variables = {"CMAKE_ARGS": f"{LEAN} {options}".strip(), "TMPDIR": str(scratch), "PIP_QUIET": "0"}
+            variables["SKBUILD_CMAKE_DEFINE"] = LIBRARY_ONLY  # Unlike CMAKE_ARGS, it may hold a path with spaces.
             for line in packages.output(command, os.environ | variables, log):
                 if (done := share_done(line)) is not None:
                     progress(DOING, done)
