@@ -16,6 +16,7 @@ from agents.llm.seam import (
     Prompt,
     Sampling,
     Scores,
+    Sighted,
     Text,
     TimedOut,
     Unavailable,
@@ -71,6 +72,14 @@ class Caller:
             raise
         finally:
             self.seed += 1
+
+    def see(self, prompt: Prompt, jpeg: bytes, sampling: Sampling) -> Text:
+        def ask(backend: Backend, call: Call) -> Text:
+            if not isinstance(backend, Sighted):
+                raise ModelError(f"{backend.name} cannot see pictures.")
+            return backend.see(prompt, jpeg, sampling, call)
+
+        return self._ask("see", "", True, ask)
 
     def aired(self, job: str) -> None:
         """Report that this job's model has written a line that was fit to use."""

@@ -12,7 +12,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from agents.llm.seam import ModelError
 
-Job = Literal["decide", "speak", "voice", "hear", "plan", "reflect", "narrate", "moderate", "translate"]
+Job = Literal["decide", "speak", "voice", "hear", "plan", "reflect", "narrate", "moderate", "translate", "see"]
+SIGHT = "smolvlm"
+"""The model that sees, unless the host names another."""
 FILE_NAME = "models.toml"
 MAX_FILE_BYTES = 100_000
 EXAMPLE = Path(__file__).with_name("models.example.toml")
@@ -23,7 +25,7 @@ class Spec(BaseModel):
 
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, hide_input_in_errors=True)
 
-    backend: Literal["local", "llama-server", "openai"] = "local"
+    backend: Literal["local", "llama-server", "openai", "transformers"] = "local"
     source: str = Field(default="", pattern=r"^[^\x00]*$")
     quantisation: Literal["Q4_0", "Q8_0", "F16", "F32"] = "Q8_0"
     gguf: str = Field(default="", pattern=r"^[^\x00]*$")
@@ -46,13 +48,19 @@ class Spec(BaseModel):
     def _is_complete(self) -> Self:
         if self.backend == "openai" and not (self.url and self.model):
             raise ValueError("an openai model needs `url` and `model`")
-        if self.backend == "local" and self.url:
+        if self.only_sees and (self.gguf or not self.source):
+            raise ValueError("a transformers model needs `source`, and takes no `gguf`")
+        if self.backend in ("local", "transformers") and self.url:
             raise ValueError('a `url` needs backend = "openai" or "llama-server"')
         if not (self.url or self.source or self.gguf):
             raise ValueError("give `gguf` (a file), `source` (a hub repository or a folder) or `url`")
         if self.gguf.startswith("hf:") and self.gguf.count("/") < 2:
             raise ValueError("a file on the hub is written hf:OWNER/REPOSITORY/FILE.gguf")
         return self
+
+    @property
+    def only_sees(self) -> bool:
+        return self.backend == "transformers"
 
     @property
     def no_adapters(self) -> str:
@@ -70,6 +78,7 @@ PROFILES = {
         source="Qwen/Qwen3-8B", gguf="hf:Qwen/Qwen3-8B-GGUF/Qwen3-8B-Q4_K_M.gguf", context=4096, gpu_layers=999
     ),
     "granite": Spec(source="ibm-granite/granite-3.3-2b-instruct", quantisation="Q4_0", context=2048),
+    SIGHT: Spec(backend="transformers", source="HuggingFaceTB/SmolVLM-256M-Instruct", timeout=300),
 }
 
 
@@ -88,10 +97,19 @@ class Config:
     models: dict[str, Spec]
     jobs: dict[str, str] = field(default_factory=dict)
     daily_tokens: int = 0
+    sight: str = SIGHT
+    """The `see` job's model, or empty for none. It is not among `jobs`, whose models the minds worker keeps loaded."""
+
+    @property
+    def writers(self) -> list[str]:
+        """The models that can think and speak."""
+        return [name for name, spec in self.models.items() if not spec.only_sees]
 
     def choose(self, job: str, own: str = "") -> str:
         """The name of the model for this job: the job's, else the resident's own, else the default."""
-        name = self.jobs.get(job) or own or self.default
+        name = own or self.sight if job == "see" else self.jobs.get(job) or own or self.default
+        if not name:
+            raise ModelError(f"No model sees: {FILE_NAME} has turned the job off.")
         if name not in self.models:
             raise ModelError(f"No model is called {name[:60]!r}. There are: {', '.join(self.models)}.")
         return name
@@ -125,8 +143,12 @@ def _parse(raw: bytes, home: Path, profile: str) -> Config:
     for key, name in [("default", file.default), *((f"jobs.{job}", name) for job, name in file.jobs.items())]:
         if name and name not in models:
             raise ModelError(f"{FILE_NAME}: {key} is {name[:60]!r}, but the models are: {', '.join(models)}.")
-    jobs = {str(job): name for job, name in file.jobs.items()}
-    return Config(file.default or profile, models, jobs, file.daily_tokens)
+        if name and key == "jobs.see" and models[name].backend not in ("transformers", "openai"):
+            raise ModelError(f'{FILE_NAME}: {key} is {name!r}, which cannot see. Use "{SIGHT}" or an openai model.')
+        if name and key != "jobs.see" and models[name].only_sees:
+            raise ModelError(f"{FILE_NAME}: {key} is {name!r}, which only describes pictures.")
+    jobs = {str(job): name for job, name in file.jobs.items() if job != "see"}
+    return Config(file.default or profile, models, jobs, file.daily_tokens, file.jobs.get("see", SIGHT))
 
 
 def _explain(message: str) -> str:

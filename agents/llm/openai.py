@@ -4,6 +4,7 @@ These cannot score a given text, so the model picks from a JSON enum of whole op
 reports log-probabilities, the alternatives at each token of that answer give the other options theirs.
 """
 
+import base64
 import json
 import math
 import re
@@ -23,6 +24,8 @@ from agents.llm.seam import Call, ModelError, Prompt, Sampling, Scores, Text, Us
 
 UNSEEN = -12.0
 """The log-probability of an option that the server gave none for."""
+PICTURE_TOKENS = 1000
+"""What a picture is charged where the server reports no usage."""
 ROOM_TO_THINK = 4 * THINKING_TOKENS
 # OpenAI answers 400 when reasoning takes the whole limit, and DashScope when it is left on without streaming.
 REFUSED_OVER_THINKING = re.compile("output limit was reached|enable_thinking")
@@ -95,14 +98,22 @@ class OpenAIBackend:
         whole = ended(text, sampling)
         return Text(text if whole is None else whole, reply.finished or whole is not None, reply.usage)
 
-    def _converse(self, prompt: Prompt, request: str, tokens: int, asking: Sequence[Wish], call: Call) -> Reply:
+    def see(self, prompt: Prompt, jpeg: bytes, sampling: Sampling, call: Call) -> Text:
+        asking = [wishes.field("temperature", sampling.temperature)]
+        reply = self._converse(prompt, "", sampling.max_tokens, asking, call, jpeg)
+        whole = ended(reply.text, sampling)
+        return Text(whole or reply.text, reply.finished or whole is not None, reply.usage)
+
+    def _converse(
+        self, prompt: Prompt, request: str, tokens: int, asking: Sequence[Wish], call: Call, jpeg: bytes = b""
+    ) -> Reply:
         """Where reasoning crowds the answer out, ask again with it switched off, and then with room for it."""
         deadline, spent, think = time.monotonic() + call.timeout, Usage(), call.think and self.reasons
         while True:
             room = ROOM_TO_THINK if think or self.always_reasons else 0
             switches = wishes.thinking(think, self.spec.thinking_switch) if self.reasons else []
             wished = [*asking, *switches, wishes.field("seed", call.seed % 2**31), wishes.limit(tokens + room)]
-            send = partial(self._send, self._messages(prompt, request, think), deadline)
+            send = partial(self._send, self._messages(prompt, request, think), jpeg, deadline)
             try:
                 reply = self.dialect.ask(wished, send)
             except _CrowdedOut:
@@ -128,8 +139,9 @@ class OpenAIBackend:
             user += " /think" if think else " /no_think"
         return [{"role": "system", "content": self._defuse(prompt.system)}, {"role": "user", "content": user}]
 
-    def _send(self, messages: list[dict[str, str]], deadline: float, fields: Fields) -> Reply:
-        started, body = time.monotonic(), {"model": self.spec.model, "messages": messages} | fields
+    def _send(self, messages: list[dict[str, str]], jpeg: bytes, deadline: float, fields: Fields) -> Reply:
+        sent = [*messages[:-1], _illustrated(messages[-1], jpeg)] if jpeg else messages
+        started, body = time.monotonic(), {"model": self.spec.model, "messages": sent} | fields
         try:
             answer = self._endpoint.ask("chat/completions", body, deadline)
         except Rejected as error:
@@ -141,7 +153,8 @@ class OpenAIBackend:
             choice, spent = answer["choices"][0], answer.get("usage") or {}
             thought, text = _parts(choice.get("message") or {})
             # A server that reports no usage is charged by estimate, so that the cap still holds.
-            asked = _amount(spent.get("prompt_tokens")) or sum(self.count(turn["content"]) for turn in messages)
+            estimate = sum(self.count(turn["content"]) for turn in messages) + PICTURE_TOKENS * bool(jpeg)
+            asked = _amount(spent.get("prompt_tokens")) or estimate
             cached = min(asked, _amount((spent.get("prompt_tokens_details") or {}).get("cached_tokens")))
             generated = _amount(spent.get("completion_tokens")) or self.count(thought + text)
             # Gemini counts reasoning in the total alone.
@@ -157,6 +170,11 @@ class OpenAIBackend:
             )
         except (KeyError, IndexError, TypeError, AttributeError):
             raise ModelError(f"{self.name}'s answer is not a chat completion.") from None
+
+
+def _illustrated(turn: dict[str, str], jpeg: bytes) -> dict[str, Any]:
+    picture = {"type": "image_url", "image_url": {"url": f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"}}
+    return {"role": turn["role"], "content": [picture, {"type": "text", "text": turn["content"]}]}
 
 
 def _parts(message: dict[str, Any]) -> tuple[str, str]:

@@ -62,7 +62,7 @@ def overruled() -> str:
 
 def names() -> list[str]:
     """The names that a resident's own model may have."""
-    return list(configuration().models)
+    return configuration().writers
 
 
 def prepare(progress: Progress | None = None) -> None:
@@ -155,6 +155,12 @@ def _open(name: str, spec: Spec, progress: Progress) -> Backend:
         from agents.llm.openai import OpenAIBackend
 
         return OpenAIBackend(name, spec)
+    if spec.only_sees:
+        from agents.llm import vision
+
+        folder = vision.fetch(spec.source, progress)
+        libraries.need("trainer", progress)
+        return vision.VisionBackend(name, folder, spec)
     path = None if spec.url else weights.gguf_file(spec, settings.QCITY_CACHE, progress)
     if spec.backend == "local":
         libraries.need("minds", progress)  # After the download, which goes on while llama.cpp compiles.

@@ -1,9 +1,9 @@
-"""The two calls every language-model back end answers: `score` and `generate`."""
+"""The two calls every language-model back end answers, `score` and `generate`, and `see` for those that can."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Protocol, Self, runtime_checkable
 
 
 class ModelError(Exception):
@@ -135,3 +135,9 @@ class Backend(Protocol):
 
     def count(self, text: str) -> int:
         """The number of tokens in `text`."""
+
+
+@runtime_checkable
+class Sighted(Protocol):
+    def see(self, prompt: Prompt, jpeg: bytes, sampling: Sampling, call: Call) -> Text:
+        """Answer a prompt about a picture."""

@@ -14,7 +14,7 @@ import psutil
 from django.conf import settings
 from django.db import connection
 
-from agents.llm import registry
+from agents.llm import http, registry, vision
 from agents.llm.seam import ModelError
 from qcity.episodes import programs as studio_programs
 from qcity.install import arrival, llama, stages, support
@@ -54,6 +54,7 @@ def examine(port: int) -> Iterator[Finding]:
         if find_spec("llama_cpp"):
             yield _llama()
         yield _models()
+        yield from _sight()
     yield memory(psutil.virtual_memory().total / GB, running, training)
     yield disk("home", settings.QCITY_HOME, HOME_GB, "problem", "QCITY_HOME")
     yield disk("cache", settings.QCITY_CACHE, download, "warning", "QCITY_CACHE and HF_HOME")
@@ -127,6 +128,24 @@ def _models() -> Finding:
         return Finding("ok", "model", registry.configuration().default)
     except ModelError as error:
         return Finding("problem", "model", str(error))
+
+
+def _sight() -> Iterator[Finding]:
+    try:
+        chosen = registry.configuration()
+    except ModelError:
+        return  # The finding before this one names the fault.
+    if not (name := chosen.sight):
+        yield Finding("ok", "sight", "Turned off. Curators describe their own pictures.")
+    elif (spec := chosen.models[name]).url:
+        try:
+            http.api_key(spec)
+            yield Finding("ok", "sight", f"{name} ({spec.model}). `qcity models check {name}` shows it a picture.")
+        except ModelError as error:
+            yield Finding("problem", "sight", str(error))
+    else:
+        fetched = "on this machine" if vision.is_fetched(spec.source) else "to be fetched for the first picture"
+        yield Finding("ok", "sight", f"{name} ({spec.source}), {fetched}")
 
 
 def _episodes() -> Finding:

@@ -40,5 +40,8 @@ class FakeBackend:
             text = f" the {one} is beside a {two} and a {three}."
         return Text(text, True, Usage(evaluated=self.count(prompt.user), generated=self.count(text)))
 
+    def see(self, prompt, jpeg, sampling, call):
+        return self.generate(prompt, sampling, call)
+
     def count(self, text):
         return len(text.split())

@@ -1,13 +1,17 @@
+import io
+import re
+import time
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from agents.llm import registry, weights
-from agents.llm.config import PROFILES, Config, Spec
+from agents.llm import registry, sight, weights
+from agents.llm.config import PROFILES, SIGHT, Config, Spec
+from agents.llm.images import BadImage
 from agents.llm.openai import OpenAIBackend
-from agents.llm.seam import ModelError, Usage, excerpt
+from agents.llm.seam import Backend, ModelError, Usage, excerpt
 from qcity.bench import _audition
 from qcity.bench._audition import Stage
 from world import towns
@@ -15,6 +19,7 @@ from world.models import Resident
 from world.towns.problems import TownFileError
 
 OPTIONS_SHOWN = 3
+PICTURE_BYTES = 50_000_000
 
 
 class Command(BaseCommand):
@@ -26,23 +31,32 @@ class Command(BaseCommand):
         check.add_argument("names", nargs="*", metavar="MODEL", help="only these models or profiles")
         check.add_argument("--town", default=towns.DEFAULT, help="a town that comes with Q City, or a town file")
         check.add_argument("--lines", type=int, default=3, choices=range(1, 201), metavar="N", help="moves to word")
+        check.add_argument("--picture", type=Path, metavar="FILE", help="only have this picture described")
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
             if registry.is_off():
                 raise ModelError(f"The instinct profile has no language model to check. {registry.overruled()}".strip())
             config = registry.configuration()
-            names = [config.choose("", name) for name in options["names"]] or _configured(config)
-            with _audition.stage(
-                towns.shipped().get(options["town"], Path(options["town"])), options["lines"]
-            ) as stage:
-                failed = [name for name in names if not self.works(stage, name, config.models[name])]
+            named, failed = [config.choose("", name) for name in options["names"]], []
+            if options["picture"]:
+                seers, writers = named or [config.choose("see")], []
+            else:
+                seers, writers = _roles(config, named or _configured(config))
+            if writers:
+                town = towns.shipped().get(options["town"], Path(options["town"]))
+                with _audition.stage(town, options["lines"]) as stage:
+                    failed = [name for name in writers if not self.works(stage, name, config.models[name])]
+            blind = [name for name in seers if not self.sees(name, config.models[name], options["picture"])]
+            if not (named or seers) and config.sight:
+                self.stdout.write(f"{SIGHT}, which sees pictures, was not tried. Name it to fetch and try it.")
         except (ModelError, TownFileError) as error:
             raise CommandError(str(error)) from None
-        if failed:
-            raise CommandError(f"Residents could not think or speak with: {', '.join(failed)}.")
+        faults = {"Residents could not think or speak with": failed, "Pictures could not be described by": blind}
+        if said := [f"{fault}: {', '.join(names)}." for fault, names in faults.items() if names]:
+            raise CommandError(" ".join(said))
 
-    def works(self, stage: Stage, name: str, spec: Spec) -> bool:
+    def load(self, name: str, spec: Spec) -> Backend:
         self.stdout.write(f"{name} ({spec.backend}: {spec.model or spec.gguf or spec.source or spec.url})")
         told = {""}
 
@@ -51,8 +65,28 @@ class Command(BaseCommand):
                 told.add(detail)
                 self.stderr.write(f"  {detail}...", str)
 
+        return registry.load(name, spec, progress)
+
+    def sees(self, name: str, spec: Spec, file: Path | None) -> bool:
+        """A server that cannot see may drop the picture and answer anyway, so the test card's answer is checked."""
+        picture = _read(file) if file else _test_card()
         try:
-            backend = registry.load(name, spec, progress)
+            self.load(name, spec)
+            started = time.monotonic()
+            caption = sight.describe(picture, name=name)
+        except BadImage as error:
+            raise CommandError(f"{file}: {error}") from None
+        except ModelError as error:
+            return self.problem(error)
+        self.say("picture", str(file or "A red disc on white."))
+        self.say("", f'sees: "{caption}" ({time.monotonic() - started:.1f} s)')
+        if file or re.search(r"\bred\b", caption, re.IGNORECASE):
+            return True
+        return self.problem(ModelError("It did not say what colour the disc is, so it may not see pictures at all."))
+
+    def works(self, stage: Stage, name: str, spec: Spec) -> bool:
+        try:
+            backend = self.load(name, spec)
         except ModelError as error:
             return self.problem(error)
         try:
@@ -105,6 +139,33 @@ def _configured(config: Config) -> list[str]:
     hosts = (name for name, spec in config.models.items() if spec != PROFILES.get(name))
     names = dict.fromkeys([config.default, *config.jobs.values(), *own, *hosts])
     return [name for name in names if name in config.models]
+
+
+def _roles(config: Config, names: list[str]) -> tuple[list[str], list[str]]:
+    """Those to be shown a picture, and those to think and speak. A served model may be used for both."""
+    thinking = {config.default, *config.jobs.values()}
+    seers = [name for name in names if name == config.sight or name not in config.writers]
+    return seers, [name for name in names if name not in seers or name in thinking]
+
+
+def _read(file: Path) -> bytes:
+    try:
+        with file.open("rb") as opened:
+            raw = opened.read(PICTURE_BYTES + 1)
+    except OSError as error:
+        raise CommandError(f"Cannot read {file}: {error.strerror}.") from None
+    if len(raw) > PICTURE_BYTES:
+        raise CommandError(f"{file} is larger than {PICTURE_BYTES // 10**6} MB.")
+    return raw
+
+
+def _test_card() -> bytes:
+    from PIL import Image, ImageDraw
+
+    card = Image.new("RGB", (512, 512), "white")
+    ImageDraw.Draw(card).ellipse((96, 96, 416, 416), "red")
+    card.save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
 
 
 def _cost(usage: Usage) -> str:
