@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from agents import emotions, traits
 from agents.inner import Evidence
 from agents.minds import Minds
-from agents.story import learning, noticing, scoring
+from agents.story import learning, looking, noticing, scoring
 from moderation import gate
 from world import clock, senses, sightings, well
 from world.models import Event, Resident
@@ -296,7 +296,7 @@ def _sighted(minds: Minds, resident: Resident, sighting: sightings.Sighting) -> 
 
 
 def _notice(minds: Minds) -> None:
-    """What is not an event: an object that is new, moved or gone, and being alone too long."""
+    """What is not an event: an object that is new, moved or gone, a picture, and being alone too long."""
     scene = minds.scene
     for resident in scene.residents.values():
         if resident.asleep:
@@ -305,5 +305,6 @@ def _notice(minds: Minds) -> None:
         mind.noticed, changes = sightings.look_around(scene, resident, mind.noticed)
         for sighting in changes:
             _sighted(minds, resident, sighting)
+        looking.look(minds, resident)
         if resident.needs["company"] < LONELY and not resident.feeling:
             minds.feel(resident, {"loneliness": 0.35})

@@ -15,7 +15,7 @@ from world.terms import Fact, pack, unpack
 
 BELIEFS = 8
 FAINTEST = 0.15
-QUOTED = ("said", "word")
+QUOTED = ("said", "word", "shows")
 
 
 def describe(resident: Resident, mind: Mind | None, shown: State, air: Air) -> dict[str, Any]:

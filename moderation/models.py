@@ -21,6 +21,8 @@ class Utterance(models.Model):
         REFLECTION = "reflection"
         PLAN = "plan"
         BELIEF = "belief"
+        PICTURE = "picture"
+        DESCRIPTION = "description"
 
     class Status(models.TextChoices):
         APPROVED = "approved"
@@ -66,8 +68,8 @@ class Utterance(models.Model):
 
 
 VIEWER_KINDS = frozenset({"reply", "name"})
-QUEUED_KINDS = VIEWER_KINDS | {"note"}
-"""People write these, so they can wait for staff. A model's line is redrawn instead."""
+QUEUED_KINDS = VIEWER_KINDS | {"note", "picture", "description"}
+"""People write or choose these, so they can wait for staff. A model's line is redrawn instead."""
 MAX_SLOW = 3600
 
 

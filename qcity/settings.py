@@ -27,6 +27,7 @@ INSTALLED_APPS = [
     "qcity",
     "qcity.lab",
     "qcity.episodes",
+    "qcity.pictures",
     "audience",
     "agents",
     "world",
@@ -72,7 +73,8 @@ CELERY_TASK_ROUTES = {"agents.sleep.*": {"queue": "sleep"}, "agents.tasks.think"
 CELERY_TASK_ROUTES["qcity.lab.*"] = {"queue": "lab"}
 CELERY_TASK_ROUTES["qcity.episodes.*"] = {"queue": "lab"}  # The worker that gives way to all the others.
 CELERY_TASK_ROUTES["qcity.voices.*"] = {"queue": "voices"}
-CELERY_IMPORTS = [f"qcity.{package}.tasks" for package in ("engine", "ops", "lab", "episodes", "voices")]
+CELERY_TASK_ROUTES["qcity.pictures.*"] = {"queue": "sleep"}  # Idle by day, when residents can look.
+CELERY_IMPORTS = [f"qcity.{package}.tasks" for package in ("engine", "ops", "lab", "episodes", "pictures", "voices")]
 CELERY_IMPORTS += ["agents.tasks", "agents.sleep.tasks", "agents.llm.opinion", "moderation.tasks"]
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
@@ -82,6 +84,7 @@ CELERY_BEAT_SCHEDULE = {
     "sleep": {"task": "agents.sleep.tasks.sleep", "schedule": 5.0, "options": {"queue": "sleep", "expires": 5}},
     "lab": {"task": "qcity.lab.tasks.work", "schedule": 5.0, "options": {"queue": "lab", "expires": 5}},
     "episodes": {"task": "qcity.episodes.tasks.work", "schedule": 10.0, "options": {"queue": "lab", "expires": 10}},
+    "pictures": {"task": "qcity.pictures.tasks.describe", "schedule": 5.0, "options": {"queue": "sleep", "expires": 5}},
     # Not with the ticks: checking a held line again may wait for a model.
     "moderation": {"task": "moderation.tasks.keep_up", "schedule": 5.0, "options": {"queue": "minds", "expires": 45}},
     "prune": {"task": "qcity.tasks.prune", "schedule": 3600.0, "options": {"queue": "sleep", "expires": 3600}},

@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from qcity.ops.health import healthz
 from qcity.ops.metrics import metrics
+from qcity.staff.curation import pictures
 from qcity.staff.login import login
 
 urlpatterns = [
@@ -12,6 +13,7 @@ urlpatterns = [
     path("admin/login/", login),
     path("admin/", admin.site.urls),
     path("staff/review/", include("moderation.urls")),
+    path("staff/pictures/<int:id>/", pictures.file, name="staff_picture"),
     path("staff/", include("qcity.staff.dashboard.urls")),
     path("towns/<slug:slug>/episodes/", include("qcity.web.episodes.pages")),
     path("", include("qcity.web.pages")),

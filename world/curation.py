@@ -22,6 +22,7 @@ KINDS: set[str] = set()
 P = TypeVar("P", bound=Part)
 Entry = TypeVar("Entry", PlaceSpec, ResidentSpec, ObjectTypeSpec)
 UtteranceId = Annotated[int, Field(ge=1, lt=2**63)]
+PictureKey = Annotated[str, Field(pattern=r"^([0-9a-f]{32})?$")]
 
 
 class Pause(Part):
@@ -64,12 +65,15 @@ class Placement(Part):
     x: Coordinate
     y: Coordinate
     note: UtteranceId | None = None
+    picture: PictureKey = ""
 
 
 class Alteration(Numbered):
     x: Coordinate | None = None
     y: Coordinate | None = None
     note: UtteranceId | None = None
+    picture: PictureKey | None = None
+    """Empty to remove it."""
 
 
 class Newcomer(ResidentSpec):
@@ -284,12 +288,13 @@ def numbered(scene: Scene, asked: Numbered) -> Thing:
 def place_object(scene: Scene, asked: Placement) -> None:
     if asked.type not in scene.types:
         raise Refused(f"There is no object type {quote(asked.type)}. {suggest(asked.type, scene.types)}")
-    things.place(scene, scene.types[asked.type], require_open_ground(scene, asked.x, asked.y), note=asked.note)
+    tile = require_open_ground(scene, asked.x, asked.y)
+    things.place(scene, scene.types[asked.type], tile, note=asked.note).picture = asked.picture
 
 
 @curated("edit_object", Alteration)
 def edit_object(scene: Scene, asked: Alteration) -> None:
-    """Set an object's note, and move it if a tile is given."""
+    """Set an object's note, and its tile and picture if they are given."""
     thing = numbered(scene, asked)
     if (asked.x, asked.y) != (None, None):
         tile = require_open_ground(scene, asked.x, asked.y)
@@ -297,6 +302,8 @@ def edit_object(scene: Scene, asked: Alteration) -> None:
             raise Refused(f"At most {scene.rules.loose_limit} objects may lie about; remove one first.")
         (thing.x, thing.y), thing.holder = tile, ""
     thing.note, thing.stray = asked.note, False
+    if asked.picture is not None:
+        thing.picture, thing.description = asked.picture, None
 
 
 @curated("remove_object", Numbered)

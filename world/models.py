@@ -156,6 +156,8 @@ class Thing(models.Model):
     y = models.IntegerField()
     holder = models.SlugField(blank=True)
     note = models.BigIntegerField(null=True, blank=True, help_text="The utterance written on it.")
+    picture = models.CharField(max_length=32, blank=True, default="", help_text="The key of the picture on it.")
+    description = models.BigIntegerField(null=True, blank=True, help_text="The approved utterance of what that shows.")
     stray = models.BooleanField(default=False, help_text="Left by the object keeper, which may take it back.")
 
     class Meta:

@@ -110,6 +110,7 @@ def _thing(thing: Thing) -> State:
         "y": thing.y,
         "holder": thing.holder or None,
         "readable": thing.note is not None,
+        "picture": f"/api/v1/pictures/{thing.picture}.jpg" if thing.description else None,
     }
 
 

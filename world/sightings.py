@@ -23,7 +23,7 @@ class Sighting(NamedTuple):
 def look_around(scene: Scene, resident: Resident, noticed: list[Any]) -> tuple[list[Any], list[Sighting]]:
     """`noticed` brought up to date, and what has changed. An entry is [number, name, where], or at first a number."""
     known, found = _read(scene, noticed), []
-    seen = {number: thing for number, thing in scene.things.items() if _in_view(scene, resident, _where(thing))}
+    seen = {number: thing for number, thing in scene.things.items() if sees(scene, resident, thing)}
     for number, (name, where) in list(known.items()):
         if where == resident.slug and _just_put_down(scene, number):
             known[number] = name, resident.tile
@@ -42,6 +42,10 @@ def look_around(scene: Scene, resident: Resident, noticed: list[Any]) -> tuple[l
             found.append(Sighting("moved", name, thing.tile))
         known[number] = name, _where(thing)
     return [[n, name, where if isinstance(where, str) else list(where)] for n, (name, where) in known.items()], found
+
+
+def sees(scene: Scene, resident: Resident, thing: Thing) -> bool:
+    return _in_view(scene, resident, _where(thing))
 
 
 def _read(scene: Scene, noticed: list[Any]) -> Known:

@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 FactKind = Literal[
     "hides", "took", "broke_law", "broke_word", "lied", "greedy", "bribed", "secret",
-    "helped", "loves", "backs", "said", "word",
+    "helped", "loves", "backs", "said", "word", "shows",
 ]  # fmt: skip
 AimKind = Literal[
     "own", "water", "save", "build", "office", "love", "befriend", "uncover", "hide", "expose",
@@ -32,12 +32,17 @@ class Fact:
     """A good, or whatever else tells this fact from others of its kind about the same people."""
     place: str = ""
     words: str = ""
-    """The host's own words, for a `secret` and for what someone `said`. The text of a `word` is an utterance."""
+    """The host's own words, for a `secret` and for what someone `said`."""
     shame: float = 0
 
     @property
     def key(self) -> str:
         return f"{self.kind}:{self.who}:{self.whom}:{self.what}"
+
+    @property
+    def is_quote(self) -> bool:
+        """Whether its text is an utterance: a `word` that is going round, or what a picture `shows`."""
+        return self.kind in ("word", "shows")
 
     @property
     def gravity(self) -> float:

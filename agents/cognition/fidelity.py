@@ -43,6 +43,8 @@ YOURS = r"\b(?:(?:give|lend|pay|bring|offer|hand|sell) me|I (?:want|need)|I(?:'l
 YOURS += r"(?:can|could|may) I (?:have|borrow|get)) "
 VOTES = (r"\bvote for me|\byour vote", r"\bvote for you|\bmy vote")
 """What turns a vote round, for the one who gives it and the one who gets it."""
+FRAMING = "picture image photo photograph background foreground front 그림 사진"
+"""Words that are true of any picture."""
 UP_TO = r"(?:(?!for |if |and |in )[\w']+ ){0,3}"
 
 
@@ -61,7 +63,7 @@ class Test:
         line = line.replace("’", "'")
         if self.language.partition("-")[0] not in CHECKED:
             unreadable = "" if self.move.act in ("chat", "praise", "mock", "thank") else "cannot be checked"
-            return unreadable or next(self._form(line), "")
+            return unreadable or next(filter(None, self._form(line)), "")
         found = (
             *self._form(line),
             cues.of(self.move).fault(vernacular.usual(line)),
@@ -72,8 +74,10 @@ class Test:
 
     def _form(self, line: str) -> Iterator[str]:
         fact = self.move.fact
-        quoted = self.phrases.quoted(fact) if fact and fact.kind in ("said", "word") else ""
-        if _likeness(line, self.sentence) > COPY or (
+        quoted = self.phrases.quoted(fact) if fact and (fact.kind == "said" or fact.is_quote) else ""
+        if fact and fact.kind == "shows":
+            yield about_a_picture(line, quoted, self.language)
+        elif _likeness(line, self.sentence) > COPY or (
             quoted and (_likeness(line, quoted) > COPY or faults.echoes(line, quoted))
         ):
             yield "copied the plain sentence"
@@ -92,7 +96,7 @@ class Test:
         fact, move = self.move.fact, self.move
         if move.topic and move.act in ("ask", "chat") and not self._mentions(line, self._topic()):
             yield "missed the subject"
-        if fact is None or move.act not in ("tell", "accuse", "threaten"):
+        if fact is None or fact.kind == "shows" or move.act not in ("tell", "accuse", "threaten"):
             return
         if fact.kind in FACT_WORDS and not re.search(FACT_WORDS[fact.kind], vernacular.usual(line), re.IGNORECASE):
             yield "missed the fact"
@@ -166,6 +170,17 @@ class Test:
         names = {*stemming.stems(" ".join(self.cast.values()), language)}
         wanted = {*stemming.stems(text, language)} - names
         return len(wanted & {*stemming.stems(line, language)}) >= min(least, len(wanted))
+
+
+def about_a_picture(line: str, description: str, language: str) -> str:
+    """A remark must name something that is in the picture, and be more than its description read out."""
+    if _likeness(line, description) > COPY:
+        return "copied the plain sentence"
+    language = stemming.base_language(language)
+    shown = {*stemming.stems(description, language)} - {*stemming.stems(FRAMING, language)}
+    # A small vision model writes English in any town, and then the two have no word in common.
+    comparable = language == "en" or not description.isascii()
+    return "missed the picture" if comparable and shown and shown.isdisjoint(stemming.stems(line, language)) else ""
 
 
 def _likeness(line: str, text: str) -> float:

@@ -18,6 +18,7 @@ def _phrase(move: Move) -> str:
         if move.lie:
             return _("make up a story about %(who)s")
         told = {"backs": _("say how I will vote"), "loves": _("talk about love"), "helped": _("speak well of %(who)s")}
+        told["shows"] = _("talk about the picture")
         return _("tell on %(who)s") if move.fact.gravity else told.get(move.fact.kind, _("share some news"))
     if move.act == "chat":
         return _("say goodbye") if move.subject == "parting" else _("make small talk")

@@ -45,6 +45,7 @@ MODULES = (
     "agents.cognition.narrator",
     "agents.cognition.planning",
     "agents.cognition.reflecting",
+    "agents.cognition.remarking",
     "agents.cognition.talking",
     "agents.listening.answering",
     "agents.listening.reading",

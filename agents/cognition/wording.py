@@ -22,7 +22,7 @@ EVERYONE = "*"
 def phrases(thinking: Thinking, move: Move) -> Phrases:
     scene = thinking.scene
     names = {slug: resident.name for slug, resident in scene.residents.items()} | {EVERYONE: _("the whole village")}
-    quote = thinking.peek(move.quote) if move.fact and move.fact.kind == "word" else ""
+    quote = thinking.peek(move.quote) if move.fact and move.fact.is_quote else ""
     return Phrases(names | chronicle.names_in(scene, pack(move)), scene.town.time, quote)
 
 
@@ -62,8 +62,12 @@ def _word(thinking: Thinking, move: Move, listener: str, kind: str, previous: st
     return line
 
 
-def brief(speaker: str, voice: str, listener: str, sentence: str, previous: str, language: str) -> Prompt:
+def writer(language: str) -> str:
     system = _("You write one short line of dialogue for a village drama. Plain spoken words, in the first person.")
+    return f"{system} {prompts.in_language(language)}".strip()
+
+
+def brief(speaker: str, voice: str, listener: str, sentence: str, previous: str, language: str) -> Prompt:
     words = {"name": speaker, "other": listener, "line": prompts.quoted(previous), "sentence": sentence}
     parts = (
         voice,
@@ -71,4 +75,4 @@ def brief(speaker: str, voice: str, listener: str, sentence: str, previous: str,
         _("In this line: %(sentence)s") % words,
         _("Write what %(name)s says to %(other)s, in at most 20 words.") % words,
     )
-    return Prompt(f"{system} {prompts.in_language(language)}".strip(), "\n".join(filter(None, parts)), f'{speaker}: "')
+    return Prompt(writer(language), "\n".join(filter(None, parts)), f'{speaker}: "')

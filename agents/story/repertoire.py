@@ -86,7 +86,7 @@ def interest(view: Outlook, belief: Belief) -> float:
     own = fact.who == view.me.slug or (fact.kind == "loves" and fact.whom == view.me.slug)
     if belief.public or (own and fact.kind != "said"):
         return -9.0
-    juice = {"loves": 2.0, "word": 2.0, "backs": -0.6, "helped": -0.3, "lied": 0.4}.get(
+    juice = {"loves": 2.0, "word": 2.0, "shows": 3.5, "backs": -0.6, "helped": -0.3, "lied": 0.4}.get(
         fact.kind, 3.6 * fact.gravity - 0.8
     )
     if fact.kind == "said":

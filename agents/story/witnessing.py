@@ -115,7 +115,7 @@ def _claim(said: Said) -> None:
     fact, minds = said.move.fact, said.minds
     assert fact is not None
     weight = TESTIMONY if said.event.data["proof"] or fact.who == said.speaker.slug else HEARSAY
-    weight *= 1.3 if fact.kind in ("said", "word") else 1
+    weight *= 1.3 if fact.kind == "said" or fact.is_quote else 1
     if own := minds.inner(said.speaker).belief(fact.key):
         own.shared = sorted({*own.shared, *(hearer.slug for hearer in said.hearers)})
     for hearer in said.hearers:

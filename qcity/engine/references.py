@@ -26,7 +26,7 @@ class Reference:
 _FORGET = "qcity.engine.forgetting"
 
 REFERENCES = {
-    "world.Thing": Reference(names="note"),
+    "world.Thing": Reference(names="note description"),
     "world.Conversation": Reference(names="lines.*.1 moves.*.move.quote"),
     "world.Input": Reference(names="payload.text payload.note payload.notes.* payload.move.quote"),
     "world.Ledger": Reference(names="state.feed.*.text state.feed.*.quote"),
@@ -50,5 +50,6 @@ REFERENCES = {
     "audience.Consequence": Reference("event.data.quote"),
     "lab.Experiment": Reference(names="sources.*", withdraw="qcity.lab.records.withdraw"),
     "episodes.Episode": Reference("utterances.*", withdraw="qcity.episodes.library.withdraw"),
+    "pictures.Picture": Reference("utterance description", withdraw="qcity.pictures.hanging.withdraw"),
 }
 """By model, in the order in which a takedown locks their rows."""

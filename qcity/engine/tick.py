@@ -13,6 +13,7 @@ from agents.sleep import night
 from agents.story import longings
 from audience import consequences, delivery, influence, replies
 from qcity.engine import publisher
+from qcity.pictures import hanging
 from qcity.voices import subtitles
 from world import advance, inputs, keepers
 from world import scene as scenes
@@ -62,6 +63,7 @@ def _ticks(scene: Scene, state: status.Status, ticks: int, until: int | None) ->
     minds, observer = Minds(scene), Observer(scene)
     queue.expire(minds.unfinished, thinking=thinking)
     inputs.apply_pending(scene)
+    hanging.follow_review(scene)
     finished = outcomes.absorb(minds)
     influence.settle(scene, finished)
     narrator.tell(scene, finished)

@@ -74,7 +74,19 @@ def changes(town: Town, wanted: Definition) -> list[str]:
     present = describe(town)
     wanted = wanted.model_copy(update={"moderation": wanted.moderation or present.moderation})
     spilt = population.spill(town, wanted.rules, len(wanted.residents))
-    return differences.between(present, wanted) + [f"spill {spilt} units that the well cannot hold"] * bool(spilt)
+    spills = [f"spill {spilt} units that the well cannot hold"] * bool(spilt)
+    return [*differences.between(present, wanted), *spills, *lost_pictures(town, wanted)]
+
+
+def lost_pictures(town: Town, wanted: Definition) -> Iterator[str]:
+    """An object keeps its picture if the file has it in the same place, or with the same note."""
+    pictured = list(town.things.exclude(picture="").select_related("type"))
+    texts = {pk: note.text for pk, note in notes.standing(pictured).items()}
+    for thing in pictured:
+        note = texts.get(thing.note or 0, "")
+        alike = (spec for spec in wanted.objects if spec.type == thing.type.slug)
+        if not any(spec.note == note or spec == rows.object_spec(thing, spec.note) for spec in alike):
+            yield f"delete the picture on the {thing}"
 
 
 def update(file: TownFile, *, by: str = AUTHOR) -> Loaded:
@@ -153,7 +165,8 @@ def describe(town: Town) -> Definition:
 
 
 def export(town: Town) -> str:
-    return writing.write(describe(town))
+    left_out = "# Objects' pictures are not in this file. `qcity town save` keeps them.\n"
+    return writing.write(describe(town)) + left_out * town.things.exclude(picture="").exists()
 
 
 def require_loadable(file: TownFile) -> None:

@@ -4,6 +4,7 @@ import { fillSprites, mirror } from "./likeness.js";
 import { keepLive, snapshotIn } from "./live.js";
 import { TownMap } from "./map.js";
 import { TOOLS, field } from "./tools.js";
+import { fitPicture } from "./upload.js";
 
 /** Offer a slug from the name until one is typed. @param {HTMLFormElement} form */
 function suggestSlug(form) {
@@ -26,6 +27,7 @@ addEventListener("click", (event) => event.detail > 1 && /** @type {Element} */ 
 
 if (form && field(form, "slug")) suggestSlug(form);
 if (form && field(form, "skin")) mirror(form);
+if (form && field(form, "picture")) fitPicture(field(form, "picture"));
 for (const input of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("input[name=card]"))) dropPicture(input);
 fillSprites(document);
 if (figure) {

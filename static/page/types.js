@@ -33,7 +33,7 @@
  * @property {{level: number, capacity: number}} well
  * @property {Resident[]} residents
  * @property {{slug: string, name: string, kind: string}[]} places
- * @property {{id: number, name: string}[]} objects
+ * @property {{id: number, name: string, picture?: string | null}[]} objects
  * @property {{name: string, holder: string | null, law: string | null} | null} [office]
  * @property {import("../town/types.js").Project[]} [projects]
  * @property {import("../town/types.js").Good[]} [goods]

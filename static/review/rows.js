@@ -27,6 +27,9 @@ function element(tag, properties, ...children) {
 const pill = (text, tone = "") => element("bdi", { className: `pill ${tone}` }, text);
 const words = (text) => element("p", { className: "text", dir: "auto" }, text);
 const stamp = (at) => element("time", { dateTime: at, title: new Date(at).toLocaleString() });
+/** A picture, or what describes one. Its file is gone once it is off its object. @param {Item} item */
+const picture = ({ id, kind }) =>
+  ["picture", "description"].includes(kind ?? "") && element("img", { src: `/staff/pictures/${id}/`, alt: "The picture", onerror: ({ target }) => target.remove() });
 const barred = (until) => pill(until ? `until ${new Date(until).toLocaleTimeString()}` : "banned", "bad");
 
 /** @param {Item} item @param {{ me: string, tickable: boolean }} options */
@@ -51,6 +54,7 @@ export function drawItem(item, { me, tickable }) {
       "div",
       {},
       element("div", { className: "meta" }, who, element("small", {}, where), stamp(item.at)),
+      picture(item),
       words(item.text),
       element("div", { className: "pills" }, ...pills),
     ),

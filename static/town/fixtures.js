@@ -1,5 +1,6 @@
 // What stands in the town but can come and go: loose objects, works, goods, the ballot box and the law.
 import { footX, footY } from "./actor.js";
+import { easel } from "./art/easel.js";
 import { TILE, blankCanvas, contextOf, painted } from "./art/pix.js";
 import { looseThing, thing } from "./art/things.js";
 import { FINISHED, RUINED, piece, work } from "./art/works.js";
@@ -75,7 +76,7 @@ export class Fixtures {
   /** @param {Snapshot} snapshot @param {import("./types.js").Thing[]} loose */
   update({ time, office, projects = [], goods = [] }, loose) {
     /** @type {Fixture[]} */
-    const all = loose.map((about) => ({ key: `object:${about.id}`, kind: "object", about, x: footX(about.x) + 3, y: footY(about.y), frames: [looseThing(about.type)] }));
+    const all = loose.map((about) => ({ key: `object:${about.id}`, kind: "object", about, x: footX(about.x) + 3, y: footY(about.y), frames: [about.picture ? easel(about.picture) : looseThing(about.type)] }));
     const storied = [];
     const stand = (/** @type {Fixture["kind"]} */ kind, /** @type {any} */ about, /** @type {string} */ place, /** @type {HTMLCanvasElement[]} */ frames) => {
       const reachOf = (/** @type {Fixture["kind"]} */ sort) => (sort === "good" ? REACH.small : REACH.large);
@@ -87,7 +88,7 @@ export class Fixtures {
     for (const project of projects) if (project.lead) stand("project", project, project.place, work(wordsOf(project))(stageOf(project)));
     const counting = office?.election && Math.floor(office.election.count / DAY) === Math.floor(time / DAY);
     if (counting || (office && time >= this.countedAt && time < this.countedAt + AFTER_COUNT)) stand("ballot", office, office.place, [piece("ballot")]);
-    const board = office?.law && all.find(({ about }) => about.type.includes("notice"));
+    const board = office?.law && all.find(({ about }) => about.type.includes("notice") && !about.picture);
     if (board) storied.push(Object.assign(board, { key: "law:", kind: "law", about: office, frames: [piece("law")] }));
     else if (office?.law) stand("law", office, office.place, [piece("law")]);
     for (const good of goods) {

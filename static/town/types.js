@@ -4,7 +4,7 @@
  * @typedef {{skin?: string, hair?: string, shirt?: string, trousers?: string, hair_style?: string, accessory?: string,
  * species?: string}} Look
  * @typedef {{slug: string, kind: string, look?: string, x: number, y: number, w: number, h: number, door: number[]}} Place
- * @typedef {{id: number, type: string, x: number, y: number, holder: string | null}} Thing
+ * @typedef {{id: number, type: string, x: number, y: number, holder: string | null, picture?: string | null}} Thing
  * @typedef {{slug: string, name: string, place: string, status: string, repair: boolean, lead: string | null, percent: number}} Project
  * @typedef {{slug: string, name: string, at: string, holder: string | null, hidden: boolean, for_sale: boolean}} Good
  * @typedef {{place: string, law: string | null, election: {count: number} | null}} Office

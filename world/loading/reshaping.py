@@ -112,8 +112,15 @@ def _types(scene: Scene, wanted: Definition) -> None:
 def refurnish(scene: Scene, wanted: Sequence[tuple[ObjectSpec, int | None]]) -> None:
     """Make the objects these, each with its note's utterance. Those already there keep their numbers."""
     spare = [thing for thing in scene.things.values() if not thing.stray]
-    new = []
+    new, unmatched = [], []
     for spec, note in wanted:
+        # A file cannot hold a picture, so an object that has one and is still in its place is never replaced.
+        if kept := next((thing for thing in spare if thing.picture and rows.object_spec(thing) == spec), None):
+            kept.note = note
+            spare.remove(kept)
+        else:
+            unmatched.append((spec, note))
+    for spec, note in unmatched:
         alike = [thing for thing in spare if (thing.type.slug, thing.note) == (spec.type, note)]
         if not alike:
             new.append((spec, note))

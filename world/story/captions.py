@@ -76,6 +76,8 @@ def _chat(move: Move) -> str:
 
 def _tell(move: Move, speaker: str) -> str:
     assert move.fact is not None
+    if move.fact.kind == "shows":
+        return _('%(a)s talks to %(b)s about a picture: "%(fact)s"')
     if move.fact.kind == "word":
         return _('%(a)s tells %(b)s what is going round: "%(fact)s"')
     if move.fact.kind == "said" and move.fact.who == speaker:

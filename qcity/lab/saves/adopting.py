@@ -8,7 +8,7 @@ from typing import TypeVar
 from django.db import InterfaceError, OperationalError, transaction
 from pydantic import ValidationError
 
-from agents.llm import embedder
+from agents.llm import embedder, images
 from agents.llm.seam import ModelError
 from moderation import layers, policy
 from moderation.models import Utterance
@@ -38,6 +38,7 @@ def adopt(saved: Saved, slug: str, *, live: bool = False, progress: Progress = l
     erased: list[int] = []
 
     def finish(town: Town, unfit: set[str]) -> None:
+        _redraw_pictures(town)
         require_sound(town)
         failing = Utterance.objects.filter(scope=slug, status="approved", text__in=unfit).values_list("pk", flat=True)
         if unfit:
@@ -72,6 +73,15 @@ def require_sound(town: Town) -> None:
         Town.objects.filter(pk=town.pk).update(paused=False)
         tick.run(town.pk)
         transaction.set_rollback(True)
+
+
+def _redraw_pictures(town: Town) -> None:
+    """As an upload is."""
+    for picture in town.pictures.iterator(chunk_size=1):
+        try:
+            town.pictures.filter(pk=picture.pk).update(jpeg=images.as_jpeg(bytes(picture.jpeg)))
+        except images.BadImage as error:
+            raise SaveError(f"The saved town is damaged. {error}") from None
 
 
 def _unfit(saved: Saved, progress: Progress) -> set[str]:

@@ -18,6 +18,7 @@ from audience.models import Broadcast, Consequence, Reply, Viewer
 from audience.polls.models import Poll, PollTimer, Prediction, Vote
 from moderation.models import ListedWord, Policy, Utterance
 from qcity.engine.references import REFERENCES
+from qcity.pictures.models import Picture
 from world.models import Conversation, Event, Input, Ledger, Place, Resident, Snapshot, Thing, ThingType, Thread, Town
 
 Row = dict[str, Any]
@@ -91,6 +92,7 @@ TABLES = {
         Table(Resident, "town"),
         Table(ThingType, "town"),
         Table(Thing, "town"),
+        Table(Picture, "town"),
         Table(Conversation, "town"),
         Table(Input, "town"),
         Table(Ledger, "town"),

@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 
 from agents import cast
 from qcity.engine import curating, notes
+from qcity.staff.curation import pictures
 from qcity.staff.curation.resident_forms import cast_of
 from qcity.staff.curation.story_forms import FORTUNES
 from qcity.web import town_links
@@ -22,7 +23,7 @@ RECENT_INPUTS = 8
 
 def overview(town: Town) -> dict[str, Any]:
     things = list(town.things.select_related("type").order_by("number"))
-    written = notes.standing(things)
+    written, hung = notes.standing(things), pictures.hung_on(things)
     names = dict(town.residents.values_list("slug", "name"))
     return {
         "snapshot": snapshots.current(town),
@@ -33,7 +34,7 @@ def overview(town: Town) -> dict[str, Any]:
         "weathers": weather.KINDS,
         "fortunes": FORTUNES,
         "goods": goods(town),
-        "things": [(thing, names.get(thing.holder), written.get(thing.note or 0)) for thing in things],
+        "things": [(t, names.get(t.holder), written.get(t.note or 0), hung.get(t.number)) for t in things],
         "residents": [(row, json.dumps(row.look)) for row in town.residents.order_by("retired", "name")],
         "concerns": cast.check(cast_of(town)),
         "places": town.places.order_by("kind", "name"),

@@ -30,13 +30,15 @@ class InputForm(forms.Form):
     """Fields that make sense only as a whole, such as x and y."""
     concerns_title = ""
 
-    def __init__(self, data: Mapping[str, Any] | None, town: Town, row: Any = None, *, source: str) -> None:
+    def __init__(
+        self, data: Mapping[str, Any] | None, town: Town, row: Any = None, *, source: str, files: Any = None
+    ) -> None:
         self.town, self.row, self.source = town, row, source
         self.warnings: list[str] = []
         self.concerns: list[str] = []
         """What the curator must tick `accept` to go ahead with."""
         super().__init__(
-            None if data is None else dict(data.items()), initial=self.present() if row else {}, label_suffix=""
+            None if data is None else dict(data.items()), files, initial=self.present() if row else {}, label_suffix=""
         )
         if row and "slug" in self.fields:
             self.fields["slug"].disabled = True

@@ -1,4 +1,4 @@
-"""Forms for object types, and for objects and their notes."""
+"""Forms for object types, and for objects with their notes and pictures."""
 
 from typing import Any
 
@@ -7,6 +7,7 @@ from django import forms
 from moderation.gate import Verdict
 from moderation.models import Utterance
 from qcity.engine import notes
+from qcity.staff.curation import picture_form
 from qcity.staff.curation.input_form import Group, InputForm, prose_field, slug_field, tile_field
 from world import needs
 from world.inputs import Payload
@@ -50,7 +51,7 @@ class ObjectTypeForm(InputForm):
         return "edit_object_type" if self.row else "add_object_type", kind
 
 
-class ObjectForm(InputForm):
+class ObjectForm(picture_form.PictureForm):
     map_tool = "tile"
     together = ("x", "y")
     type = forms.ChoiceField(label="Object")
@@ -61,6 +62,7 @@ class ObjectForm(InputForm):
         Group("", ("type",)),
         Group("", ("x", "y"), "Click a tile on the map.", narrow=True),
         Group("", ("note",)),
+        picture_form.GROUP,
     )
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -102,8 +104,8 @@ class ObjectForm(InputForm):
         return True
 
     def as_input(self) -> tuple[str, Payload]:
-        note = {"note": self.written.pk if self.written else None}
+        carried = {"note": self.written.pk if self.written else None} | self.picture_input()
         if not self.row:
-            return "place_object", self.given("type", "x", "y") | note
+            return "place_object", self.given("type", "x", "y") | carried
         moved = self.given("x", "y") if {"x", "y"} & set(self.changed_data) else {}
-        return "edit_object", {"object": self.row.number} | moved | note
+        return "edit_object", {"object": self.row.number} | moved | carried

@@ -66,7 +66,8 @@ class Screen(admin.ModelAdmin):
         return render(request, f"admin/curate/{template}.html", {**shared, "town": town, "title": title, **context})
 
     def bind(self, request: HttpRequest, form: type[InputForm], town: Town, row: Any = None) -> InputForm:
-        return form(request.POST if request.method == "POST" else None, town, row, source=source_of(request))
+        data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+        return form(data, town, row, source=source_of(request), files=files)
 
     def applied(self, request: HttpRequest, town: Town, what: str, warnings: list[str]) -> HttpResponse:
         told = [(messages.SUCCESS, f"Applied: {what}."), *((messages.WARNING, warning) for warning in warnings)]

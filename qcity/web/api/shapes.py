@@ -50,6 +50,7 @@ class Thing(BaseModel):
     y: int
     holder: str | None
     readable: bool
+    picture: str | None = Field(None, description="The address of the picture on it, while that is on air.")
 
 
 class Resident(BaseModel):

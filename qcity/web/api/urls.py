@@ -1,7 +1,7 @@
 from django.urls import path, re_path
 from django.views.decorators.gzip import gzip_page
 
-from qcity.web.api import downloads, errors, lab, polls, schema, sounds, watching, writing
+from qcity.web.api import downloads, errors, lab, pictures, polls, schema, sounds, watching, writing
 
 TOWN = "towns/<str:town>/"
 
@@ -24,6 +24,8 @@ urlpatterns = [
     path(f"{TOWN}previously/", watching.Previously.as_view()),
     path(f"{TOWN}residents/<str:slug>/", watching.ResidentCard.as_view()),
     path(f"{TOWN}residents/<str:slug>/replies/", writing.SendReply.as_view()),
+    path("pictures/<slug:key>.jpg", pictures.PictureFile.as_view()),
+    path("pictures/<slug:key>/", pictures.PictureDescription.as_view()),
     path("viewers/", writing.SignUp.as_view()),
     path("viewers/me/", writing.Me.as_view()),
     path("viewers/me/replies/", writing.MyReplies.as_view()),

@@ -17,6 +17,8 @@ from moderation import gate, policy
 from moderation.models import ListedWord
 from qcity import asgi
 from qcity.episodes.models import Episode
+from qcity.pictures import hanging
+from qcity.pictures.models import Picture
 from qcity.web.stream.routing import websocket_urlpatterns
 from tests.qcity.episodes.shelf import shelve
 from tests.support.fakes import FakeBackend
@@ -48,6 +50,7 @@ PUBLIC = [
     *(f"{TOWN}{name}/" for name in ("threads", "polls", "standings")),
     f"{TOWN}stats/<str:table>.csv",
     f"{TOWN}events/<int:seq>/sound/",
+    *("api/v1/pictures/<slug:key>.jpg", "api/v1/pictures/<slug:key>/"),
 ]
 RULES = {
     # route: (who may GET, who may POST). The viewer is not the sender of the held reply.
@@ -73,6 +76,7 @@ RULES = {
     **{f"api/v1/lab/experiments/{rest}": (NOBODY, NOBODY) for rest in ("", "<int:id>/", "<int:id>/files/<str:name>/")},
     "metrics": (STAFF, NOBODY),
     "staff/": (STAFF, NOBODY),
+    "staff/pictures/<int:id>/": (STAFF, NOBODY),
     "staff/switch/": (MODERATOR, MODERATOR),
     "staff/notices/": (STAFF, NOBODY),
     "staff/review/": (MODERATOR, NOBODY),
@@ -143,6 +147,10 @@ def address(route, reply, aired):
     values |= {"<str:name>": "report.html", "<str:table>": "drawn"}
     values |= {"<int:number>": Episode.objects.get().pk, "<str:language>": "ko"}
     values |= {"<uuid:id>": reply.pk, "<int:id>": aired.pk, "<path:content_type_id>": 0, "<path:object_id>": 0}
+    if "pictures/" in route:
+        values |= dict(
+            zip(("<slug:key>", "<int:id>"), Picture.objects.values_list("key", "utterance").get(), strict=True)
+        )
     if "<int:seq>" in route:
         values["<int:seq>"] = Event.objects.get(utterances=[aired.pk]).seq
     if (model := "/".join(route.split("/")[1:3])) in ADMIN:
@@ -162,7 +170,7 @@ def ask(client, method, url):
     client.cookies.load(cookies)
     assert response.status_code < 500 or url == "/healthz", (method, url)
     sent_away = response.status_code == 302 and (response.url.startswith("/admin/login/") or url == "/admin/logout/")
-    return not sent_away and response.status_code not in (401, 403, 404, 405), response.content.decode()
+    return not sent_away and response.status_code not in (401, 403, 404, 405), response.content.decode(errors="replace")
 
 
 def plant_held_text(town):
@@ -200,8 +208,12 @@ def test_each_role_gets_through_exactly_where_it_may_and_held_text_reaches_only_
     reply, token = plant_held_text(town)
     aired = line("hello", "approve")
     shelve(town)
+    picture = hanging.store(town, b"\xff\xd8", author="staff:1")
+    hanging.describe(picture, "A heron.", gate.Verdict("approve"), "en", author="sight")
     with scene.hold(town.pk) as held:
         held.emit("speech", resident="mina", to=None, text=aired.pk)
+        held.things[1].picture = picture.key
+        hanging.follow_review(held)
     ListedWord.objects.create(phrase="turnip")
     mind = Mind.objects.earliest("pk")
     Experience.objects.create(mind=mind, time=0, verb="rest")
