@@ -23,6 +23,7 @@ SCRIPTS = {
 
 
 def primary(language: str) -> str:
+    """The language of a tag, without its region or script: `en` for `en-GB` or `EN_gb`."""
     return language.replace("_", "-").partition("-")[0].casefold()
 
 

@@ -88,11 +88,19 @@ def reword(message: str) -> str:
 def nouns() -> Nouns:
     words = _spoken.get()
     own = {word: noun for word, noun in words.items() if isinstance(noun, str)}
-    if translated := words.get((translation.get_language() or "").partition("-")[0]):
+    if translated := words.get(_readers_language()):
         own = own | {"buckets": ""} | translated if "bucket" in translated else own | translated
     if (bucket := own.get("bucket")) and not own.get("buckets"):
         own["buckets"] = bucket + ("es" if re.search(r"(?:[sxz]|[cs]h)$", bucket) else "s" * bucket.isascii())
     return Nouns(**own)
+
+
+def _readers_language() -> str:
+    """Which of the interface's languages is active, if any is."""
+    try:
+        return translation.get_supported_language_variant(translation.get_language())
+    except LookupError:
+        return ""
 
 
 @lru_cache(maxsize=4096)

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from agents.cognition import pronouns
 from agents.outlook import Outlook
+from moderation import languages
 from world import week
 from world.terms import Move
 
@@ -39,7 +40,7 @@ DONE = r"(?:is|are|'s|now|finally|has been|have been) (?:\w+ )?(?:finished|done|
 def fault(line: str, view: Outlook, told: str, move: Move | None = None) -> str:
     """`told` is the prompt, whose names and relatives are real. A `move` may say its own fact, true or not."""
     scene = view.scene
-    if scene.town.language.partition("-")[0] != "en":
+    if languages.primary(scene.town.language) != "en":
         return ""
     names = [name for other in scene.residents.values() for name in (other.name, *other.nicknames)]
     names += [scene.town.premise, *(place.name for place in scene.places.values())]

@@ -7,6 +7,7 @@ from difflib import SequenceMatcher
 
 from agents.cognition import cues, faults
 from agents.memory import words as stemming
+from moderation import languages
 from world import vernacular
 from world.story.phrases import Phrases
 from world.terms import Fact, Move, Term
@@ -61,7 +62,7 @@ class Test:
     def fault(self, line: str) -> str:
         """What is wrong with the line, or "". Where yes cannot be told from no, only small talk passes."""
         line = line.replace("’", "'")
-        if self.language.partition("-")[0] not in CHECKED:
+        if languages.primary(self.language) not in CHECKED:
             unreadable = "" if self.move.act in ("chat", "praise", "mock", "thank") else "cannot be checked"
             return unreadable or next(filter(None, self._form(line)), "")
         found = (
@@ -166,10 +167,9 @@ class Test:
         return TERM_WORDS.get(term.kind) or "|".join(named)
 
     def _mentions(self, line: str, text: str, least: int = 1) -> bool:
-        language = stemming.base_language(self.language)
-        names = {*stemming.stems(" ".join(self.cast.values()), language)}
-        wanted = {*stemming.stems(text, language)} - names
-        return len(wanted & {*stemming.stems(line, language)}) >= min(least, len(wanted))
+        names = {*stemming.stems(" ".join(self.cast.values()), self.language)}
+        wanted = {*stemming.stems(text, self.language)} - names
+        return len(wanted & {*stemming.stems(line, self.language)}) >= min(least, len(wanted))
 
 
 def about_a_picture(line: str, description: str, language: str) -> str:

@@ -14,6 +14,7 @@ from agents.cognition import pronouns
 from agents.cognition.thinking import Thinking
 from agents.llm.seam import Prompt
 from agents.models import Memory, Relationship
+from moderation import languages
 from world import actions, clock, options, senses
 from world.actions import Action
 from world.models import Resident
@@ -94,7 +95,7 @@ def _particulars(resident: Resident) -> Iterator[str]:
 
 def in_language(language: str) -> str:
     """Prompts exist in a few languages. In any other they stay English, and ask for answers in the town's."""
-    code = language.partition("-")[0].lower()
+    code = languages.primary(language)
     return "" if code in TRANSLATED else f"Write only in {LANG_INFO.get(code, {}).get('name', language)}."
 
 

@@ -9,6 +9,7 @@ from typing import Any
 from agents.cognition import cues, fidelity, lines, prompts, pronouns
 from agents.cognition.thinking import Thinking
 from agents.llm.seam import Prompt
+from moderation import languages
 from world.models import Conversation
 from world.story import captions, chronicle
 from world.story.phrases import Phrases
@@ -55,7 +56,7 @@ def _word(thinking: Thinking, move: Move, listener: str, kind: str, previous: st
     test = fidelity.Test(move, me.slug, listener, said, sentence, cast, thinking.language)
     unlike = [previous] if previous else []
     # A word or two such as "No," keeps a small model on the right side of the move, at some cost in variety.
-    openings = cues.of(move).openings if thinking.language.startswith("en") else ()
+    openings = cues.of(move).openings if languages.primary(thinking.language) == "en" else ()
     how: dict[str, Any] = {"allowed": [sentence], "unlike": unlike, "cache": SLOT, "second_openings": openings}
     line = lines.draw(thinking, "speak", prompt, kind, check=test.fault, move=move, **how)
     thinking.decision.line, thinking.decision.line_prompt = line.id if line else None, asdict(prompt)

@@ -13,6 +13,7 @@ from agents.llm import hub
 from agents.llm.bert import Bert
 from agents.llm.seam import ModelError, plain
 from agents.llm.tensors import Floats
+from moderation import languages
 
 DIMENSIONS = 384
 ENGLISH = "all-MiniLM-L6-v2"
@@ -101,8 +102,7 @@ def named(name: str) -> Embedder:
 
 def for_language(language: str) -> Embedder:
     """The embedder for a town whose language has this code, such as `en`, `en-GB` or `ko`."""
-    english = language.lower().replace("_", "-").partition("-")[0] in ("en", "")
-    return named(ENGLISH if english else MULTILINGUAL)
+    return named(ENGLISH if languages.primary(language or "en") == "en" else MULTILINGUAL)
 
 
 def embed_english(texts: Sequence[str]) -> Floats:

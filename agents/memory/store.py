@@ -9,6 +9,7 @@ from agents.llm import embedder
 from agents.llm.seam import plain
 from agents.memory import importance, vectors, words
 from agents.models.memory import Memory
+from moderation import languages
 
 BATCH = 128
 TABLE = Memory._meta.db_table
@@ -71,7 +72,7 @@ def embed_pending(mind_id: int, language: str, *, limit: int | None = None) -> i
 
     Newest first, at most `limit`. Words come first, so when this raises `ModelError` recall can still match them.
     """
-    model, language = embedder.for_language(language), words.base_language(language)
+    model, language = embedder.for_language(language), languages.primary(language or "en")
     with connection.cursor() as cursor:
         cursor.execute(PENDING, {"mind": mind_id, "embedder": model.name, "language": language})
         rows = cursor.fetchall()

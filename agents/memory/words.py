@@ -6,6 +6,8 @@ from functools import lru_cache
 
 import snowballstemmer
 
+from moderation import languages
+
 MAX_CHARACTERS = 4000
 
 STEMMERS = {
@@ -33,14 +35,9 @@ KOREAN_ENDING = re.compile(
 )
 
 
-def base_language(language: str) -> str:
-    """`en` for `en-GB`."""
-    return language.lower().replace("_", "-").partition("-")[0] or "en"
-
-
 def stems(text: str, language: str) -> list[str]:
     """The distinct stems of the content words in `text`, in order."""
-    language = base_language(language)
+    language = languages.primary(language or "en")
     folded = unicodedata.normalize("NFKC", text[:MAX_CHARACTERS]).casefold()
     spaced = "".join(letter if unicodedata.category(letter)[0] in "LMN" else " " for letter in folded)
     found: list[str] = []

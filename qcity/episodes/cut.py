@@ -7,6 +7,8 @@ from typing import Literal
 from django.conf import settings
 from django.utils import translation
 
+from moderation import languages
+
 Words = dict[str, str]
 """One sentence, by language."""
 Kind = Literal["card", "flashback", "action"]
@@ -24,7 +26,7 @@ def words(write: Callable[[], str]) -> Words:
 
 
 def in_language(sentence: Words, language: str) -> str:
-    return sentence.get(language.partition("-")[0]) or sentence.get(settings.LANGUAGE_CODE, "")
+    return sentence.get(languages.primary(language)) or sentence.get(settings.LANGUAGE_CODE, "")
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import count
 
+from moderation import languages
 from world.models import Resident
 
 LJSPEECH, JOHN, CORI = "en_US-ljspeech-medium", "en_US-john-medium", "en_GB-cori-high"
@@ -21,11 +22,11 @@ class Voice:
 
     @property
     def language(self) -> str:
-        return self.model.partition("_")[0]
+        return languages.primary(self.model)
 
     def reads(self, language: str) -> bool:
         """Ask before giving it a town's speech: a voice makes noise of any language but its own."""
-        return self.language == language.partition("-")[0]
+        return self.language == languages.primary(language)
 
 
 NARRATOR = Voice(CORI)

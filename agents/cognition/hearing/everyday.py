@@ -7,7 +7,7 @@ from typing import Literal
 
 from agents.cognition.hearing import phrasing, purposes, reading, subject
 from agents.llm.caller import Caller
-from agents.memory import words
+from moderation import languages
 
 HINT, UNNAMED = 0.55, 0.7
 """Outside English, how likely a suggestion or a warning must be where no turn of phrase marks it: if it names its place
@@ -39,7 +39,7 @@ def advice(
     marks, labels = phrasing.marks(message), subject.Labels(options, language)
     outright = bool(marks["urges"] or marks["forbids"])
     generic = generic or purposes.Generic({re.escape(name): "noor" for name in labels.names})
-    share = _shares(message, generic) if words.base_language(language) == "en" else {}
+    share = _shares(message, generic) if languages.primary(language) == "en" else {}
     margin = share["suggest"] - max(share["chat"], share["impossible"]) if share else 0.0
     if margin < -DOUBT and not marks["forbids"]:
         return Advice("impossible" if share["impossible"] > share["chat"] else "chat")

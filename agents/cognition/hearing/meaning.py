@@ -9,8 +9,8 @@ from agents.cognition.hearing import chores, everyday, orders, phrasing, purpose
 from agents.cognition.hearing.mentions import Mentions
 from agents.inner import Errand
 from agents.llm.caller import Caller
-from agents.memory import words
 from agents.outlook import Outlook
+from moderation import languages
 from world import chance, options
 from world.actions import ON_BUSINESS, Action
 from world.terms import Fact
@@ -40,7 +40,7 @@ class Meaning:
 
 def understand(message: str, view: Outlook, caller: Caller | None) -> Meaning:
     language, said = view.scene.town.language, Mentions(view, phrasing.tidy(message))
-    if words.base_language(language) == "en":
+    if languages.primary(language) == "en":
         said = Mentions(view, purposes.respelt(said.text, said.names))
         if found := _by_purpose(message, said):
             return replace(found, unaided=caller is None)

@@ -8,6 +8,7 @@ import numpy as np
 
 from agents.cognition.hearing.examples import STAND_IN, Floats
 from agents.memory import words
+from moderation import languages
 from world.models import Place
 
 VERB_LAST = ("ja", "ko", "tr", "hi")
@@ -30,7 +31,7 @@ class Labels:
     def __init__(self, options: Sequence[str], language: str) -> None:
         self.language = language
         self.stems = [words.stems(option, language) for option in options]
-        end = 0 if words.base_language(language) in VERB_LAST else -1
+        end = 0 if languages.primary(language) in VERB_LAST else -1
         self.anchors = [stems[end] if stems else "" for stems in self.stems]
         self.vocabulary = {stem for stems in self.stems for stem in stems}
         self._places = set(words.stems(" ".join(Place.KINDS), language))

@@ -1,7 +1,7 @@
 // The viewer's own messages, followed from sending to the receipt.
 import { townSlug, tryLater } from "../api.js";
 import { byId, el, fill, refill, setText } from "../dom.js";
-import { _ } from "../i18n.js";
+import { _, language } from "../i18n.js";
 import { onRemembered, remember } from "../storage.js";
 import { lastSeen, latest, ledTo, markSeen } from "./because.js";
 import { isPending, progress, receipt } from "./receipt.js";
@@ -101,7 +101,7 @@ export class Outbox {
     const version = ++this.#version;
     if (!hasJoined() || !this.broadcast.snapshot || this.broadcast.offAir) return;
     this.#list = "reading";
-    const answer = await asViewer(`viewers/me/replies/?lang=${document.documentElement.lang.split("-")[0]}`).catch(tryLater);
+    const answer = await asViewer(`viewers/me/replies/?lang=${language}`).catch(tryLater);
     if (version !== this.#version) return;
     this.#list = answer || !hasJoined() ? "read" : "failed";
     if (answer) this.#take(answer.results.filter((reply) => reply.town === townSlug));

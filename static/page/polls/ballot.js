@@ -3,7 +3,7 @@ import { request, townSlug, tryLater } from "../api.js";
 import { explain } from "../audience/refusals.js";
 import { asViewer, hasJoined } from "../audience/viewer.js";
 import { el } from "../dom.js";
-import { _, percent, speaks } from "../i18n.js";
+import { _, language, percent, speaks } from "../i18n.js";
 import { askName } from "./joining.js";
 
 /** @typedef {{choice: string, label: string, votes: number}} Choice */
@@ -14,7 +14,7 @@ const REFUSALS = {
 };
 
 /** @param {string} path */
-const address = (path) => `towns/${townSlug}/${path}?lang=${document.documentElement.lang.split("-")[0]}`;
+const address = (path) => `towns/${townSlug}/${path}?lang=${language}`;
 
 /** Read as this viewer, or as anyone. Undefined if the town cannot say now. @param {string} path */
 export const read = (path) => (hasJoined() ? asViewer : request)(address(path)).catch(tryLater);
