@@ -1,16 +1,13 @@
-"""From an experiment file to a design, or to an error that names each line and its cause."""
+"""From an experiment file to a checked design."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import ValidationError
-
 from qcity.lab.design import MAX_DAYS, Design, Measures
 from world import clock
-from world.towns import decoding, document, wording
-from world.towns.problems import Location, Problem, TownFileError, Unreadable, quote, suggest
-from world.towns.reading import Source
+from world.towns.problems import Location, Problem, quote, suggest
+from world.towns.source import Source, contents
 
 SHIPPED = Path(__file__).with_name("experiments")
 SHAPE = "An experiment file is a block of `key: value` lines, with at least name, town, hours and arms."
@@ -30,30 +27,15 @@ def shipped() -> dict[str, Path]:
 
 
 def read(path: Path) -> ExperimentFile:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(decoding.MAX_BYTES + 1)
-    except OSError as error:
-        hint = f" The shipped experiments are: {', '.join(shipped())}." * isinstance(error, FileNotFoundError)
-        raise TownFileError(str(path), [Problem((), f"Cannot read it: {error.strerror}.{hint}")]) from None
+    raw = contents(path, if_missing=f"The shipped experiments are: {', '.join(shipped())}.")
     return read_bytes(raw, str(path), path.parent)
 
 
 def read_bytes(raw: bytes, name: str, folder: Path | None = None) -> ExperimentFile:
-    try:
-        text = decoding.decode(raw)
-        source = Source(name, document.parse(text, if_empty=f"The file is empty. {SHAPE}"))
-    except Unreadable as error:
-        raise TownFileError(name, [error.problem]) from None
+    source = Source.parse(raw, name, if_empty=f"The file is empty. {SHAPE}")
     if not isinstance(source.root.value, dict):
         raise source.error([Problem((), SHAPE)])
-    try:
-        design = Design.model_validate(source.root.value)
-    except ValidationError as error:
-        raise source.error(wording.problems_in(error, Design)) from None
-    if problems := list(_problems(design)):
-        raise source.error(problems)
-    return ExperimentFile(design, source, text, folder)
+    return ExperimentFile(source.read_as(Design, _problems), source, source.text, folder)
 
 
 def design_of(text: str) -> Design:

@@ -20,8 +20,9 @@ from world.towns.document import Node
 from world.towns.naming import slug_for
 from world.towns.plots import Plots
 from world.towns.problems import TownFileError, Unreadable, quote, suggest
-from world.towns.reading import Source, TownFile
+from world.towns.reading import TownFile
 from world.towns.schema import MAX_RESIDENTS, Definition, Part, ResidentSpec, TownName, Words
+from world.towns.source import Source
 from world.towns.surveying import Site
 from world.towns.values import Language, Premise, Word
 from world.vernacular import gettext as _
