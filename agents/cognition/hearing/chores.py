@@ -58,18 +58,14 @@ def _use(order: Order) -> Errand | None:
     said, me = order.said, order.view.me
     if (thing := said.thing) is None:
         return None
+    target, use = str(thing.number), "use" if thing.type.use else "pick_up"
     if thing.holder not in ("", me.slug):
-        verb = "use"
-    elif thing.holder and said.says("put down|drop"):
-        verb = "put_down"
-    elif not thing.holder and thing.type.portable and said.says("pick up|carry|hold|keep"):
-        verb = "pick_up"
-    else:
-        verb = "read" if thing.note is not None else "use"
-    errand = Errand(Action(verb if thing.type.use or verb != "use" else "pick_up", str(thing.number)))
-    if thing.holder not in ("", me.slug):
-        raise Barred("taken", errand)
-    return errand
+        raise Barred("taken", Errand(Action(use, target)))
+    if thing.holder and said.says("put down|drop"):
+        return Errand(Action("put_down", target))
+    if not thing.holder and thing.type.portable and said.says("pick up|carry|hold|keep"):
+        return Errand(Action("pick_up", target))
+    return Errand(Action("read" if thing.note is not None else use, target))
 
 
 BUILDERS: dict[str, Builder] = {

@@ -34,12 +34,15 @@ def advice(
     *,
     caller: Caller | None,
     language: str,
-    generic: purposes.Generic | None = None,
+    guesses: Sequence[purposes.Guess] | None = None,
 ) -> Advice:
+    """`guesses` are those at its purpose, if they have been made already."""
     marks, labels = phrasing.marks(message), subject.Labels(options, language)
     outright = bool(marks["urges"] or marks["forbids"])
-    generic = generic or purposes.Generic({re.escape(name): "noor" for name in labels.names})
-    share = _shares(message, generic) if languages.primary(language) == "en" else {}
+    if guesses is None and languages.primary(language) == "en":
+        generic = purposes.Generic({re.escape(name): "noor" for name in labels.names})
+        guesses = purposes.guesses(purposes.respelt(phrasing.tidy(message), ()), generic)
+    share = _shares(guesses or ())
     margin = share["suggest"] - max(share["chat"], share["impossible"]) if share else 0.0
     if margin < -DOUBT and not marks["forbids"]:
         return Advice("impossible" if share["impossible"] > share["chat"] else "chat")
@@ -60,10 +63,9 @@ def advice(
     return Advice(stance, read.target, outright, read.unaided)
 
 
-def _shares(message: str, generic: purposes.Generic) -> dict[Literal["chat", "impossible", "suggest"], float]:
-    """How much the message looks like each. Empty while the embedder is away."""
-    spelt = purposes.respelt(phrasing.tidy(message), ())
-    scores = {guess.purpose: guess.score for guess in purposes.guesses(spelt, generic)}
+def _shares(guesses: Sequence[purposes.Guess]) -> dict[Literal["chat", "impossible", "suggest"], float]:
+    """How much the message looks like each. Empty outside English, and while the embedder is away."""
+    scores = {guess.purpose: guess.score for guess in guesses}
     if "chat" not in scores:
         return {}
     idle, impossible = sum(scores.pop(purpose) for purpose in purposes.IDLE), scores.pop("impossible")

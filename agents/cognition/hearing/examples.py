@@ -1,6 +1,6 @@
 """What labelled messages like this one turned out to mean. It needs the embedder, but no language model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -9,6 +9,7 @@ import numpy as np
 
 from agents.cognition.hearing.kernel import Floats, Kernel
 from agents.llm import embedder
+from moderation.wordlists import read_entries
 
 STANCES = ("suggest", "warn", "chat")
 STAND_IN = "Noor"
@@ -30,14 +31,18 @@ class Likeness:
     """The embedding of the option that like messages concerned."""
 
 
-def load() -> list[Example]:
-    found, stance, option = [], "", ""
-    for line in Path(__file__).with_name("examples.txt").read_text(encoding="utf-8").splitlines():
+def under_headings(name: str) -> Iterator[tuple[str, str]]:
+    """Each message of a labelled file in this package, with the `[heading]` that it stands under."""
+    heading = ""
+    for line in read_entries(Path(__file__).with_name(name)):
         if line.startswith("["):
-            stance, _, option = line[1:-1].partition(": ")
-        elif line and not line.startswith("#"):
-            found.append(Example(line, stance, option))
-    return found
+            heading = line[1:-1]
+        else:
+            yield line, heading
+
+
+def load() -> list[Example]:
+    return [Example(message, *heading.partition(": ")[::2]) for message, heading in under_headings("examples.txt")]
 
 
 class Examples:

@@ -40,12 +40,14 @@ class Meaning:
 
 def understand(message: str, view: Outlook, caller: Caller | None) -> Meaning:
     language, said = view.scene.town.language, Mentions(view, phrasing.tidy(message))
+    guesses = None
     if languages.primary(language) == "en":
         said = Mentions(view, purposes.respelt(said.text, said.names))
-        if found := _by_purpose(message, said):
+        guesses = purposes.guesses(said.text, said.generic)
+        if found := _by_purpose(message, said, guesses):
             return replace(found, unaided=caller is None)
     offered = _conceivable(view, said)
-    read = everyday.advice(message, list(offered), caller=caller, language=language, generic=said.generic)
+    read = everyday.advice(message, list(offered), caller=caller, language=language, guesses=guesses)
     return replace(_of_the_day(message, view, read, list(offered.values())), unaided=caller is None or read.unaided)
 
 
@@ -65,9 +67,9 @@ def _idle(message: str, view: Outlook) -> Meaning:
     return Meaning("self" if phrasing.marks(message)["of self"] else "chat")
 
 
-def _by_purpose(message: str, said: Mentions) -> Meaning | None:
+def _by_purpose(message: str, said: Mentions, guesses: Sequence[purposes.Guess]) -> Meaning | None:
     """None leaves it to be set against the everyday options, as a hint or a warning."""
-    fact, guesses = tips.claim(said), purposes.guesses(said.text, said.generic)
+    fact = tips.claim(said)
     asks = phrasing.is_question(message) and not orders.BREAKS_NEWS.search(said.text)
     least, bans, hopeless = LEAST, any(guess.clause.banned for guess in guesses), None
     for guess in guesses:

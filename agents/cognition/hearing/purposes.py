@@ -5,12 +5,11 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from pathlib import Path
 
 import numpy as np
 
 from agents.cognition.hearing import examples, orders, phrasing, subject
-from agents.cognition.hearing.kernel import PHRASING, Floats, Kernel, kept
+from agents.cognition.hearing.kernel import Floats, Kernel
 from agents.cognition.hearing.orders import Clause
 from agents.llm import embedder
 from agents.llm.seam import ModelError
@@ -60,13 +59,8 @@ class Guess:
 @cache
 def labelled() -> list[tuple[str, str]]:
     """Each message with its purpose. `examples` lends its hints, but not its orders, which may have any purpose."""
-    found, purpose = [(known.message, OF_STANCE[known.stance]) for known in examples.load() if _lends(known)], ""
-    for line in Path(__file__).with_name("purposes.txt").read_text(encoding="utf-8").splitlines():
-        if line.startswith("["):
-            purpose = line[1:-1]
-        elif line and not line.startswith("#"):
-            found.append((line, purpose))
-    return [(phrasing.tidy(text), purpose) for text, purpose in found]
+    lent = [(known.message, OF_STANCE[known.stance]) for known in examples.load() if _lends(known)]
+    return [(phrasing.tidy(text), purpose) for text, purpose in (*lent, *examples.under_headings("purposes.txt"))]
 
 
 def _lends(known: examples.Example) -> bool:
@@ -81,11 +75,7 @@ class Sorter:
     def __init__(self, model: embedder.Embedder) -> None:
         texts, given = zip(*labelled(), strict=True)
         self.model, self.kernel, self.purposes = model, Kernel(texts, model), sorted(set(given))
-        answers = np.array(given)[:, None] == np.array(self.purposes)
-        inputs = [model.name, f"{SMOOTHING} {PHRASING}", *texts, *given]
-        self.weights = kept(
-            inputs, lambda: np.linalg.solve(self.kernel.matrix() + SMOOTHING * np.eye(len(texts)), answers)
-        )
+        self.weights = self.kernel.fit(np.array(given)[:, None] == np.array(self.purposes), SMOOTHING)
 
     def scores(self, texts: list[str]) -> Floats:
         rows = [self.kernel.row(*pair) for pair in zip(texts, self.model.embed(texts), strict=True)]
