@@ -1,9 +1,11 @@
 """Which network a request comes from, as far as the host's own proxies can vouch for it."""
 
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
+from ipaddress import IPv4Address, IPv6Address, ip_network
 
 from django.conf import settings
+from django.http import HttpRequest
 from django.utils.crypto import salted_hmac
+from python_ipware import IpWare
 
 UNKNOWN = "unknown"
 LOOPBACK = "loopback"
@@ -13,16 +15,11 @@ BOT = "bot:"
 
 def parse(written: str) -> IPv4Address | IPv6Address | None:
     """An address as proxies write it: bare, or with a port, or in brackets."""
-    written = written.strip()
-    if written.startswith("["):
-        written = written[1:].partition("]")[0]
-    elif written.count(":") == 1:
-        written = written.partition(":")[0]
-    try:
-        address = ip_address(written.partition("%")[0])
-    except ValueError:
-        return None
-    return getattr(address, "ipv4_mapped", None) or address
+    return _client(written, 0)
+
+
+def _client(hops: str, proxies: int) -> IPv4Address | IPv6Address | None:
+    return IpWare(precedence=("hops",), proxy_count=proxies).get_client_ip({"hops": hops})[0]
 
 
 def network(peer: str, forwarded_for: str = "") -> str:
@@ -30,14 +27,16 @@ def network(peer: str, forwarded_for: str = "") -> str:
 
     Each proxy appends the address it saw, so with N proxies only the last N entries are not the client's own claims.
     """
-    hops = [*forwarded_for.split(","), peer]
-    vouched = hops[-settings.QCITY_PROXIES - 1] if len(hops) > settings.QCITY_PROXIES else peer
-    address = parse(vouched) or parse(peer)
+    address = _client(f"{forwarded_for},{peer}", settings.QCITY_PROXIES) or parse(peer)
     if address is None:
         return UNKNOWN
     if address.is_loopback:
         return LOOPBACK
     return str(address if address.version == 4 else ip_network((address, 64), strict=False))
+
+
+def of(request: HttpRequest) -> str:
+    return network(request.META.get("REMOTE_ADDR", ""), request.headers.get("X-Forwarded-For", ""))
 
 
 def fingerprint(name: str) -> str:

@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import Any
 
+from csp.constants import NONE, SELF
+
 from qcity.machine import environment as env
 from qcity.machine.home import Home, cache_folder
 from qcity.machine.pooled import Pooled
@@ -96,7 +98,7 @@ ROOT_URLCONF = "qcity.urls"
 ASGI_APPLICATION = "qcity.asgi.application"
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "qcity.web.csp.content_security_policy",
+    "csp.middleware.CSPMiddleware",
     "qcity.web.static_files.StaticFilesMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
@@ -168,6 +170,16 @@ SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if QCITY_TLS else 
 SECURE_HSTS_SECONDS = 180 * 86400 if QCITY_TLS else 0
 SECURE_REDIRECT_EXEMPT = [r"^healthz$", r"^metrics$"]
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]  # HSTS for a whole domain is not a town's to decide.
+# Whatever text reaches a page, it cannot run as script or load from elsewhere. The public pages' policy is stricter.
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "img-src": [SELF, "data:", "blob:"],  # Portraits and clips are made in the browser.
+        "media-src": [SELF, "blob:"],
+        "form-action": [SELF],
+        **{name: [NONE] for name in ("object-src", "base-uri", "frame-ancestors")},
+    }
+}
 LOGIN_URL = "admin:login"
 CSRF_FAILURE_VIEW = "qcity.staff.dashboard.views.stale_form"
 AUTH_PASSWORD_VALIDATORS = [

@@ -1,7 +1,8 @@
 """A BERT encoder in numpy.
 
-The multilingual embedder's vocabulary table is 380 MB, which onnxruntime would load into every process.
-Here a text reads only its own rows of it.
+The multilingual embedder's vocabulary table is 380 MB, and here a text reads only its own rows. That takes 90 MB
+and 0.3 s of processor time to load. Transformers takes 470 MB and 9 s, and needs PyTorch, which arrives last.
+onnxruntime would hold the whole table in every process, and need a second download of 470 MB.
 """
 
 import json

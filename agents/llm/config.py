@@ -1,6 +1,5 @@
 """Which model answers what: the built-in profiles, and the host's `models.toml`."""
 
-import codecs
 import os
 import tomllib
 from dataclasses import dataclass, field
@@ -11,6 +10,7 @@ from typing import Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from agents.llm.seam import ModelError
+from world import plaintext
 
 Job = Literal["decide", "speak", "voice", "hear", "plan", "reflect", "narrate", "moderate", "translate", "see"]
 SIGHT = "smolvlm"
@@ -132,11 +132,12 @@ def _parse(raw: bytes, home: Path, profile: str) -> Config:
     if len(raw) > MAX_FILE_BYTES:
         raise ModelError(f"{FILE_NAME} is larger than {MAX_FILE_BYTES:,} bytes.")
     try:
-        wide = raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-        file = _File.model_validate(tomllib.loads(raw.decode("utf-16" if wide else "utf-8-sig")))
+        file = _File.model_validate(tomllib.loads(plaintext.decode(raw)) if raw else {})
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, fault['loc']))}: {_explain(fault['msg'])}" for fault in error.errors()[:5])
         raise ModelError(f"{FILE_NAME}: {'; '.join(faults)}") from None
+    except plaintext.NotText as error:
+        raise ModelError(f"{FILE_NAME}, line {error.line}: {error}") from None
     except (ValueError, RecursionError) as error:
         raise ModelError(f"{FILE_NAME} is not valid TOML: {error}") from None
     models = PROFILES | {name: _anchored(spec, home) for name, spec in file.models.items()}

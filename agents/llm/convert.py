@@ -14,7 +14,7 @@ from agents.llm import architectures, tensors
 from agents.llm.architectures import Config, read_json
 from agents.llm.hub import Progress, silent
 from agents.llm.seam import ModelError
-from agents.llm.tensors import Floats, Tensor
+from agents.llm.tensors import Floats, Stored
 
 _BY_NAME = {name: number for number, name in gguf.MODEL_ARCH_NAMES.items()}
 ARCHITECTURES = {kind: _BY_NAME[architecture.name] for kind, architecture in architectures.KNOWN.items()}
@@ -103,7 +103,7 @@ def _writing(target: Path, config: Config) -> Iterator[gguf.GGUFWriter]:
         partial.unlink(missing_ok=True)
 
 
-def _kind(name: str, tensor: Tensor, wanted: Kind) -> Kind:
+def _kind(name: str, tensor: Stored, wanted: Kind) -> Kind:
     if len(tensor.shape) == 1:
         return Kind.F32
     if tensor.shape[1] % gguf.GGML_QUANT_SIZES[wanted][0]:

@@ -1,57 +1,59 @@
-"""Reads safetensors files with numpy alone, which the `safetensors` package cannot do for bfloat16."""
+"""The tensors of safetensors files, as 32-bit floats and a few rows at a time."""
 
-import json
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError, safe_open
 
 from agents.llm.seam import ModelError
 
 Floats = NDArray[np.float32]
 
-STORED_AS = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
-MAX_HEADER_BYTES = 100_000_000
+FLOATS = ("F32", "F16", "BF16")
 
 
-@dataclass(frozen=True)
-class Tensor:
-    """Where a tensor lies on disk. Nothing is read until it is asked for."""
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """A tensor on disk. Nothing is read until it is asked for."""
 
     path: Path
-    offset: int
+    name: str
     dtype: str
     shape: tuple[int, ...]
 
     def rows(self, start: int, stop: int) -> Floats:
-        stored = np.dtype(STORED_AS[self.dtype])
-        width = int(np.prod(self.shape[1:]))
-        count = min(stop, self.shape[0]) - start
-        raw = np.fromfile(self.path, stored, count * width, offset=self.offset + start * width * stored.itemsize)
-        values = (raw.astype(np.uint32) << 16).view(np.float32) if self.dtype == "BF16" else raw.astype(np.float32)
-        return values.reshape(count, *self.shape[1:])
+        return np.asarray(_mapped(self)[start : min(stop, self.shape[0])], np.float32)
 
     def read(self) -> Floats:
         return self.rows(0, self.shape[0])
 
 
-def index(paths: Iterable[Path]) -> dict[str, Tensor]:
+@lru_cache(maxsize=1)
+def _mapped(tensor: Stored) -> Any:
+    """One tensor at a time, since what has been read of a mapped file counts as this process's memory."""
+    if tensor.dtype == "BF16":
+        import ml_dtypes  # noqa: F401 - gives numpy that type, which takes a second
+    return _open(tensor.path).get_slice(tensor.name)
+
+
+def _open(path: Path) -> Any:
+    try:
+        return safe_open(path, "numpy")
+    except (OSError, SafetensorError) as error:
+        raise ModelError(f"{path} is not a readable safetensors file: {error}") from error
+
+
+def index(paths: Iterable[Path]) -> dict[str, Stored]:
     """The floating-point tensors in these files, by name."""
     tensors = {}
     for path in paths:
-        try:
-            with path.open("rb") as file:
-                length = int.from_bytes(file.read(8), "little")
-                header = json.loads(file.read(min(length, MAX_HEADER_BYTES)))
-            header.pop("__metadata__", None)
-            for name, entry in header.items():
-                start, end = entry["data_offsets"]
-                if 8 + length + end > path.stat().st_size:
-                    raise ValueError("it is cut short")
-                if entry["dtype"] in STORED_AS:
-                    tensors[name] = Tensor(path, 8 + length + start, entry["dtype"], tuple(entry["shape"]))
-        except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-            raise ModelError(f"{path} is not a readable safetensors file: {error}") from error
+        file = _open(path)
+        for name in file.offset_keys():
+            if (found := file.get_slice(name)).get_dtype() in FLOATS:
+                tensors[name] = Stored(path, name, found.get_dtype(), tuple(found.get_shape()))
     return tensors

@@ -1,11 +1,12 @@
 """Reads a benchmark's JSON Lines file, and names the line and the cause of any fault in it."""
 
-import codecs
 from pathlib import Path
 from typing import TypeVar
 
 from django.core.management import CommandError
 from pydantic import BaseModel, ValidationError
+
+from world import plaintext
 
 Record = TypeVar("Record", bound=BaseModel)
 
@@ -39,7 +40,6 @@ def _text(file: str) -> str:
     if len(raw) > MAX_BYTES:
         raise CommandError(f"{file} is larger than {MAX_BYTES // 1_000_000} MB.")
     try:
-        return raw.decode("utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8")
-    except UnicodeDecodeError as error:
-        line = raw.count(b"\n", 0, error.start) + 1
-        raise CommandError(f"{file}, line {line}: this is not UTF-8 or UTF-16 text.") from None
+        return plaintext.decode(raw)
+    except plaintext.NotText as error:
+        raise CommandError(f"{file}, line {error.line}: this is not UTF-8 or UTF-16 text.") from None

@@ -71,7 +71,8 @@ def _work(command: BaseCommand, experiment: Experiment) -> None:
                 news = f"{run['arm']}, seed {run['seed']}: {'done' if run in done else run['reason']}"
                 if (run in done or run["reason"]) and news not in told:
                     told.add(news)
-                    bar.write(news, file=command.stderr._out)
+                    with bar.external_write_mode():
+                        command.stderr.write(news, str)
 
         while experiment.runs.filter(status__in=UNFINISHED).exists():
             if not jobs.work(experiment, report=show):

@@ -1,12 +1,17 @@
-"""Reading settings from environment variables, with errors that name the variable."""
+"""Reading settings from environment variables, with errors that name the variable. A blank one is not set.
+
+Pydantic parses the values. Of the libraries that read the environment too, django-environ takes `QCITY_TLS=ture` for
+off, environs refuses a blank flag, and pydantic-settings adds 0.1 s of processor time to every process's start.
+"""
 
 import os
 import re
 from importlib.util import find_spec
-from typing import Any
+from typing import Annotated, Any, Literal
 from urllib.parse import parse_qs, urlsplit
 
 import dj_database_url
+from pydantic import Field, TypeAdapter, ValidationError
 
 from qcity.machine import LaunchError
 
@@ -17,18 +22,20 @@ def text(name: str, default: str = "") -> str:
     return os.environ.get(name, "").strip() or default
 
 
-def flag(name: str, default: bool = False) -> bool:
+def _parsed(name: str, default: object, kind: Any, wanted: str) -> Any:
     value = text(name, str(default)).lower()
-    if value not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
-        raise LaunchError(f"{name} must be 1 or 0, not {value!r}.")
-    return value in ("1", "true", "yes", "on")
+    try:
+        return TypeAdapter(kind).validate_python(value)
+    except ValidationError:
+        raise LaunchError(f"{name} must be {wanted}, not {value!r}.") from None
+
+
+def flag(name: str, default: bool = False) -> bool:
+    return _parsed(name, default, bool, "1 or 0")
 
 
 def count(name: str, default: int) -> int:
-    value = text(name, str(default))
-    if not (value.isdecimal() and len(value) < 16):
-        raise LaunchError(f"{name} must be a whole number, not {value!r}.")
-    return int(value)
+    return _parsed(name, default, Annotated[int, Field(ge=0, lt=10**15)], "a whole number")
 
 
 def names(name: str) -> list[str]:
@@ -57,10 +64,7 @@ def rate(name: str, default: str) -> str:
 
 def choice(name: str, *choices: str) -> str:
     """The first of `choices` is the default."""
-    value = text(name, choices[0]).lower()
-    if value not in choices:
-        raise LaunchError(f"{name} must be one of {', '.join(choices)}, not {value!r}.")
-    return value
+    return _parsed(name, choices[0], Literal[choices], f"one of {', '.join(choices)}")
 
 
 def web_address(name: str) -> str:

@@ -35,7 +35,7 @@ MODULES = {
     "qcity.narrator": "agents.cognition.narrator",
     "qcity.ops.gauges": "qcity.engine.gauges",
     "qcity.pages": "qcity.web.pages",
-    "qcity.policy": "qcity.web.csp",
+    "qcity.policy": "qcity.released.policy",
     "qcity.roles": "qcity.staff.roles",
     "qcity.stream": "qcity.web.stream",
     "qcity.stream.frames": "qcity.engine.frames",
@@ -58,6 +58,8 @@ NAMES = {
     "agents.cognition.acting.OPINIONS": "qcity.released.wrappers:OPINIONS",
     "agents.cognition.choosing.Receipt": "agents.cognition.choosing:Unswayed",
     "agents.cognition.talking.transcript": "qcity.released.wrappers:transcript",
+    "agents.llm.tensors.Tensor": "qcity.released.plumbing:Tensor",
+    "agents.memory.words.base_language": "qcity.released.plumbing:base_language",
     "agents.outcomes.ABSORBERS": "qcity.released.kind_tables:ABSORBERS",
     "agents.routine.follow_instinct": "agents.habits:follow_instinct",
     "agents.routine.note_action": "agents.habits:note_action",
@@ -65,6 +67,7 @@ NAMES = {
     "agents.sleep.beliefs.take_in": "qcity.released.wrappers:take_in",
     "agents.sleep.night.on_tick": "qcity.released.wrappers:on_tick",
     "agents.worker.JOBS": "qcity.released.kind_tables:JOBS",
+    "qcity.api.access.address": "audience.addresses:of",
     "qcity.api.parsing.nested_beyond": "qcity.engine.nesting:nested_beyond",
     "qcity.api.writing.profile": "audience.viewers:profile",
     "qcity.curation.petition.Petition": "qcity.staff.curation.input_form:InputForm",
@@ -74,5 +77,6 @@ NAMES = {
     "qcity.tasks.prune": "qcity.ops.tasks:prune",
     "world.conversations.EARSHOT": "world.story.moves:EARSHOT",
     "world.conversations.say": "qcity.released.wrappers:say",
+    "world.towns.decoding.encoding_of": "qcity.released.plumbing:encoding_of",
 }
 """Functions, classes and constants, each to `module:name`."""

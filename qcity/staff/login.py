@@ -13,10 +13,9 @@ from audience.refusals import Busy
 def login(request: HttpRequest) -> HttpResponse:
     """Attempts are counted before the password is hashed, so a flood of them costs little and none slips through."""
     if request.method == "POST":
-        network = addresses.network(request.META.get("REMOTE_ADDR", ""), request.headers.get("X-Forwarded-For", ""))
         account = normalize("NFKC", request.POST.get("username", "")[:1000].strip())  # As the form will read it.
         try:
-            limits.spend("logins", address=network, account=account)
+            limits.spend("logins", address=addresses.of(request), account=account)
         except Busy as busy:
             headers = {"Retry-After": str(busy.retry_after)}
             return HttpResponse(f"{busy}\n", status=429, content_type="text/plain; charset=utf-8", headers=headers)

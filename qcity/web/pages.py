@@ -3,6 +3,8 @@
 from functools import cache
 from typing import Any
 
+from csp.constants import NONE, SELF
+from csp.decorators import csp
 from django.core.validators import slug_re
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -20,20 +22,23 @@ from world.models import Town
 
 LIMITS = {"message": replies.TEXT_LIMIT, "name": viewers.NAME_LIMIT, "reason": reports.REASON_LIMIT}
 
-# Trusted Types makes the browser itself refuse innerHTML and its kin.
-POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; media-src 'self'; "
-    "connect-src 'self' {socket}; base-uri 'none'; form-action 'self'; frame-ancestors 'self'; "
-    "require-trusted-types-for 'script'"
-)
+DIRECTIVES = {
+    "default-src": [NONE],
+    "base-uri": [NONE],
+    **{f"{kind}-src": [SELF] for kind in ("script", "style", "img", "font", "media")},
+    "form-action": [SELF],
+    "frame-ancestors": [SELF],
+    "require-trusted-types-for": ["'script'"],  # The browser itself then refuses innerHTML and its kin.
+}
 
 
 def page(request: HttpRequest, template: str, town: Town | None, status: int = 200, **context: Any) -> HttpResponse:
-    with vernacular.using(vernacular.of(town) if town else None):
-        response = render(request, f"page/{template}.html", {"town": town, "limits": LIMITS, **context}, status=status)
     # Older Safari does not count a socket to the same host as 'self'.
     socket = f"{'wss' if request.is_secure() else 'ws'}://{request.get_host()}"
-    response["Content-Security-Policy"] = POLICY.format(socket=socket)
+    strictly: Any = csp(DIRECTIVES | {"connect-src": [SELF, socket]})
+    context = {"town": town, "limits": LIMITS, **context}
+    with vernacular.using(vernacular.of(town) if town else None):
+        response = strictly(render)(request, f"page/{template}.html", context, status=status)
     patch_cache_control(response, no_cache=True)
     return response
 

@@ -51,8 +51,9 @@ class Command(BaseCommand):
             ):
                 line = json.dumps(log.serve([event], town.language)[0]) if options["jsonl"] else transcript.line(event)
                 if line:
-                    bar.write(line, file=self.stdout._out)
-                    self.stdout.flush()
+                    with bar.external_write_mode():
+                        self.stdout.write(line)
+                        self.stdout.flush()
 
 
 def _town(slug: str | None) -> Town:

@@ -101,8 +101,4 @@ def moderates(request: Request) -> bool:
 
 def origin(request: Request) -> str:
     """What a viewer shares limits with: their network, or the bot that speaks for them."""
-    return bots.origin(viewer(request)) or address(request)
-
-
-def address(request: Request) -> str:
-    return addresses.network(request.META.get("REMOTE_ADDR", ""), request.META.get("HTTP_X_FORWARDED_FOR", ""))
+    return bots.origin(viewer(request)) or addresses.of(request)

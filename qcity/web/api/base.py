@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from rest_framework.serializers import Serializer
 from rest_framework.views import APIView
 
-from audience import broadcast, limits
+from audience import addresses, broadcast, limits
 from audience.refusals import OffAir
 from qcity.web.api import access, errors, inputs
 from qcity.web.api.parsing import SmallJSONParser
@@ -31,7 +31,7 @@ class View(APIView):
         return errors.handle
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
-        limits.spend("requests", address=access.address(request))
+        limits.spend("requests", address=addresses.of(request))
         if "HTTP_TRANSFER_ENCODING" in request.META:
             request.META.setdefault("CONTENT_LENGTH", "-1")  # The framework takes a body of no stated length for none.
         super().initial(request, *args, **kwargs)

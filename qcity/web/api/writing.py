@@ -9,7 +9,7 @@ from rest_framework.exceptions import NotFound, PermissionDenied
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from audience import bots, receipts, reports, resending, viewers
+from audience import addresses, bots, receipts, reports, resending, viewers
 from audience.models import Bot, Reply
 from qcity.web.api import access, inputs, shapes
 from qcity.web.api.base import View, find_resident, find_town, read
@@ -32,7 +32,7 @@ class SignUp(View):
     )
     def post(self, request: Request) -> Response:
         """Become a viewer. The name passes the gate; while it is held, others see an anonymous viewer."""
-        viewer, token = viewers.sign_up(read(inputs.NewViewer, request.data)["name"], address=access.address(request))
+        viewer, token = viewers.sign_up(read(inputs.NewViewer, request.data)["name"], address=addresses.of(request))
         return Response({"token": token, **viewers.profile(viewer)}, 201)
 
 

@@ -35,17 +35,13 @@ class Request(forms.Form):
     vertical = forms.BooleanField(required=False)
 
 
-def _address(request: HttpRequest) -> str:
-    return addresses.network(request.META.get("REMOTE_ADDR", ""), request.headers.get("X-Forwarded-For", ""))
-
-
 def _on_air(view: View) -> View:
     """Gives the view its town in place of the slug."""
 
     @wraps(view)
     def tuned(request: HttpRequest, slug: str, **more: Any) -> HttpResponse:
         try:
-            limits.spend("requests", address=_address(request))
+            limits.spend("requests", address=addresses.of(request))
         except Busy as busy:
             return HttpResponse(busy.detail, "text/plain", 429, headers={"Retry-After": str(busy.retry_after)})
         town = get_object_or_404(Town, slug=slug)
@@ -89,7 +85,7 @@ def episodes(request: HttpRequest, town: Town) -> HttpResponse:
             trouble, status = _("Nobody of that name lives here."), 400
         else:
             try:
-                return redirect(library.ask(town, **form.cleaned_data, address=_address(request)))
+                return redirect(library.ask(town, **form.cleaned_data, address=addresses.of(request)))
             except Busy as busy:
                 full = busy.code == "episodes_full"
                 trouble = (

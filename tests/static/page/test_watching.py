@@ -201,5 +201,5 @@ def test_the_recap_with_no_day_is_todays(client, town):
 def test_the_front_page_is_the_default_town_under_a_strict_policy(client, town):
     response = client.get("/")
     assert b'data-town="qcity"' in response.content
-    assert "script-src 'self';" in response["Content-Security-Policy"]
+    assert "script-src 'self'" in response["Content-Security-Policy"].split("; ")
     assert "unsafe" not in response["Content-Security-Policy"]

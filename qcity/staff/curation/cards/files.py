@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
+from world import plaintext
 from world.towns.problems import quote
 
 MB = 1 << 20
@@ -106,10 +107,10 @@ def _parsed(raw: bytes) -> dict[str, Any]:
         raise CardError(f"A card's JSON is at most {MAX_JSON_BYTES // MB} MB.")
     too_deep = CardError(f"A card is nested at most {MAX_DEPTH} levels deep.")
     try:
-        card = json.loads(raw, strict=False)
+        card = json.loads(plaintext.decode(raw), strict=False)
     except RecursionError:
         raise too_deep from None
-    except UnicodeDecodeError:
+    except plaintext.NotText:
         raise CardError("This is neither a PNG nor JSON saved as UTF-8.") from None
     except ValueError as error:
         raise CardError(f"This is neither a PNG nor valid JSON: {error}.") from None
