@@ -22,11 +22,18 @@ def test_healthz_is_200_only_while_a_town_ticks(db, client):
     assert health() == (503, "stalled", "off")
 
 
-def test_healthz_names_a_missing_redis(db, client, settings, tmp_path):
+def test_healthz_names_a_missing_redis(db, client, settings, tmp_path, caplog):
     Town.objects.create(slug="here", ticked_at=timezone.now())
     settings.REDIS_URL = f"unix://{tmp_path}/gone.sock"
     response = client.get("/healthz")
     assert (response.status_code, response.json()["redis"]) == (503, "down")
+    assert not caplog.records, "Django no longer honours _has_been_logged, so a monitor would flood the log"
+
+
+def test_a_static_file_is_sent_whole(db, client):
+    response = client.get("/static/admin/css/base.css")
+    assert not response.streaming, "WhiteNoise no longer calls our `serve`"
+    assert response["Content-Type"].startswith("text/css") and len(response.content) == int(response["Content-Length"])
 
 
 def test_every_response_forbids_inline_and_foreign_script(db, client):
