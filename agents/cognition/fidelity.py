@@ -176,7 +176,7 @@ def about_a_picture(line: str, description: str, language: str) -> str:
     """A remark must name something that is in the picture, and be more than its description read out."""
     if _likeness(line, description) > COPY:
         return "copied the plain sentence"
-    language = stemming.base_language(language)
+    language = languages.primary(language)
     shown = {*stemming.stems(description, language)} - {*stemming.stems(FRAMING, language)}
     # A small vision model writes English in any town, and then the two have no word in common.
     comparable = language == "en" or not description.isascii()

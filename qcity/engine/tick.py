@@ -75,7 +75,7 @@ def _ticks(scene: Scene, state: status.Status, ticks: int, until: int | None) ->
         if not town.paused:
             _live(minds, thinking, deliver=written_to and not state.imminent)
         perception.perceive(minds)
-        promises.review(minds)
+        promises.review(minds)  # Again, for what was begun or said since: a move is only in this tick's events.
         bonds.settle(scene, scene.events)
         observer.follow()
         trail.follow()
@@ -97,7 +97,7 @@ def _live(minds: Minds, thinking: bool, *, deliver: bool) -> None:
     advance.advance(scene, minds.constitutions(), behind=queue.behind(minds.unfinished, scene.town.tick) * thinking)
     perception.take_in_events(minds)  # Before anyone chooses on what has just changed.
     longings.take_stock(minds)
-    promises.review(minds)
+    promises.review(minds)  # Or the routine would replace an action before it had counted, and repeat a done errand.
     routine.direct(minds, thinking=thinking)
     if deliver:
         delivery.deliver(minds)  # After the routine, which is what would have happened with no reply.
