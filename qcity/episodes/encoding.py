@@ -3,8 +3,9 @@
 import subprocess
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from qcity.episodes import programs
 from qcity.episodes.programs import RenderError
@@ -13,16 +14,34 @@ FRAMES_A_SECOND = 15
 ENLARGED = 4
 """Even, so that each pixel of the art has chroma of its own, and the size of H.264's smallest block."""
 VIDEO, POSTER, SOUND = "episode.mp4", "poster.png", "sound.wav"
+GRAINS = {"2d": 1, "3d": 2}
+"""Each view, and how many times finer than its words its picture is drawn. Slanted edges need more pixels."""
 
 
 @dataclass(frozen=True)
 class Frame:
     width: int
     height: int
+    view: str = "2d"
+
+    @property
+    def grain(self) -> int:
+        return GRAINS[self.view]
+
+    @property
+    def size(self) -> str:
+        return f"{self.width * self.grain}x{self.height * self.grain}"
 
     @property
     def bytes(self) -> int:
-        return self.width * self.height * 4
+        return self.width * self.height * self.grain**2 * 4
+
+    @property
+    def enlarging(self) -> str:
+        return f"scale={self.width * ENLARGED}:{self.height * ENLARGED}:flags=neighbor"
+
+    def for_reel(self) -> dict[str, Any]:
+        return asdict(self) | {"grain": self.grain}
 
 
 WIDE, TALL = Frame(480, 270), Frame(270, 480)
@@ -30,14 +49,14 @@ WIDE, TALL = Frame(480, 270), Frame(270, 480)
 
 def encode(pixels: Iterable[bytes], frame: Frame, folder: Path, *, poster: int, done: Callable[[int], None]) -> None:
     """Reads SOUND in `folder`, and writes VIDEO and POSTER there. `done` is told how many frames are in."""
-    enlarge = f"scale=iw*{ENLARGED}:ih*{ENLARGED}:flags=neighbor"
+    enlarge = frame.enlarging
     # Colours are converted while the picture is small, which is a sixteenth of the work.
     video = f"scale=out_color_matrix=bt709,format=yuv444p,{enlarge},format=yuv420p"
     command = [
         *(programs.find("ffmpeg"), "-nostdin", "-v", "error", "-f", "rawvideo", "-pixel_format", "rgb0"),
         *(
             "-video_size",
-            f"{frame.width}x{frame.height}",
+            frame.size,
             "-framerate",
             str(FRAMES_A_SECOND),
             "-i",

@@ -3,7 +3,7 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from audience import broadcast
@@ -32,7 +32,12 @@ class Film:
 
 @contextmanager
 def render(
-    town: Town, cut: Cut, *, vertical: bool = False, progress: Callable[[float], None] = lambda share: None
+    town: Town,
+    cut: Cut,
+    *,
+    vertical: bool = False,
+    view: str = "2d",
+    progress: Callable[[float], None] = lambda share: None,
 ) -> Iterator[Film]:
     """Its files last as long as the block. Raises RenderError, or whatever `progress` does in order to stop it."""
     if lacking := programs.lacking():
@@ -52,17 +57,25 @@ def render(
     with tempfile.TemporaryDirectory(prefix="qcity-episode-") as name:
         folder = Path(name)
         sound.mix(shots, clips, folder / encoding.SOUND)
-        shoot(town, cut, shots, folder, vertical, lambda share: progress(VOICES_SHARE + share * (1 - VOICES_SHARE)))
+        shoot(
+            town, cut, shots, folder, vertical, lambda share: progress(VOICES_SHARE + share * (1 - VOICES_SHARE)), view
+        )
         yield Film(folder / encoding.VIDEO, folder / encoding.POSTER, shots, mute)
 
 
 def shoot(
-    town: Town, cut: Cut, shots: list[timing.Shot], folder: Path, vertical: bool, progress: Callable[[float], None]
+    town: Town,
+    cut: Cut,
+    shots: list[timing.Shot],
+    folder: Path,
+    vertical: bool,
+    progress: Callable[[float], None],
+    view: str = "2d",
 ) -> None:
-    frame, rate = encoding.TALL if vertical else encoding.WIDE, encoding.FRAMES_A_SECOND
+    frame, rate = replace(encoding.TALL if vertical else encoding.WIDE, view=view), encoding.FRAMES_A_SECOND
     count = round(shots[-1].end * rate)
     reel = footage.reel(town, cut, shots, broadcast.air(town.pk).seq)
-    reel |= {"width": frame.width, "height": frame.height, "rate": rate, "frames": count}
+    reel |= frame.for_reel() | {"rate": rate, "frames": count}
     with closing(studio.frames(reel)) as pixels:
         poster = int(shots[0].lines[0].start * rate)
         encoding.encode(pixels, frame, folder, poster=poster, done=lambda frames: progress(frames / count))

@@ -28,7 +28,6 @@ FLAGS = [
     "--no-sandbox",  # A sandbox cannot start in most containers, and the page loads nothing but our own files.
     *(
         "--disable-gpu",
-        "--disable-software-rasterizer",
         "--disable-dev-shm-usage",
         "--no-first-run",
         "--no-proxy-server",
@@ -36,6 +35,8 @@ FLAGS = [
     *("--disable-background-networking", "--disable-component-update", "--disable-extensions", "--disable-breakpad"),
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+VIEW_FLAGS = {"2d": "--disable-software-rasterizer", "3d": "--enable-unsafe-swiftshader"}
+"""WebGL is drawn on the processor, which every server has. Chromium calls that unsafe for strangers' pages."""
 PATIENCE_SECONDS = 300
 """For the next frames. It is long because everything else on the machine goes first."""
 Post = tuple[str, bytes]
@@ -43,6 +44,7 @@ Post = tuple[str, bytes]
 
 def frames(reel: dict[str, Any]) -> Generator[bytes, None, None]:
     """RGBA, several whole frames at a time. Closing the iterator stops the browser."""
+    reel = {"view": "2d", "grain": 1} | reel
     posts: Queue[Post] = Queue()
     room = threading.Semaphore(2)
 
@@ -53,7 +55,7 @@ def frames(reel: dict[str, Any]) -> Generator[bytes, None, None]:
     with (
         tempfile.TemporaryDirectory(prefix="qcity-", ignore_cleanup_errors=True) as folder,
         _serving(json.dumps(reel).encode(), receive) as url,
-        _browser(url, Path(folder)) as browser,
+        _browser(url, Path(folder), VIEW_FLAGS[reel["view"]]) as browser,
     ):
         while (post := _next(posts, browser, Path(folder)))[0] == "frames":
             yield post[1]
@@ -120,11 +122,11 @@ def _static(name: str) -> bytes | None:
 
 
 @contextmanager
-def _browser(url: str, folder: Path) -> Iterator[subprocess.Popen[bytes]]:
+def _browser(url: str, folder: Path, flag: str) -> Iterator[subprocess.Popen[bytes]]:
     # In a file, since any user can read a command line.
     opener = folder / "open.html"
     opener.write_text(f'<meta http-equiv="refresh" content="0; url={url}">')
-    command = [programs.find("chromium"), *FLAGS, f"--user-data-dir={folder / 'profile'}", opener.as_uri()]
+    command = [programs.find("chromium"), *FLAGS, flag, f"--user-data-dir={folder / 'profile'}", opener.as_uri()]
     how: dict[str, Any] = {"env": _environment(folder), "cwd": folder}
     if is_root():  # As root it would also raise its own priority, above the minds'.
         nobody = pwd.getpwnam("nobody")

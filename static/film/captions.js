@@ -1,10 +1,8 @@
 // What is written over a scene: the story's question, the time, who is who, and the subtitle.
-import { middleOf } from "../town/troupe.js";
 import { ALARM, GOLD, INK, PAPER, TYPE, WATER, block, face, panel, present, tag, tagSize, write } from "./lettering.js";
 
 const [EDGE, PAD, FACE] = [6, 6, 40];
 const PENCIL = "#5e4f47";
-const SEPIA = "#a8845a";
 /** Of a tall frame's height, what a phone's own buttons cover at the top and at the bottom. */
 const UNSAFE = { top: 0.07, bottom: 0.14 };
 
@@ -19,11 +17,6 @@ const UNSAFE = { top: 0.07, bottom: 0.14 };
 export function drawCaption(ctx, diorama, camera, labels, shot, line) {
   const { width, height } = ctx.canvas;
   const tall = height > width;
-  if (shot.kind === "flashback") {
-    Object.assign(ctx, { globalCompositeOperation: "color", globalAlpha: 0.8, fillStyle: SEPIA });
-    ctx.fillRect(0, 0, width, height);
-    Object.assign(ctx, { globalCompositeOperation: "source-over", globalAlpha: 1 });
-  }
   const bottom = tall ? Math.round(height * (1 - UNSAFE.bottom)) : height - EDGE;
   names(ctx, diorama, camera, (line ?? shot.lines[0]).cast, line, line ? subtitle(ctx, diorama.shown, labels, line, bottom) : bottom);
 
@@ -44,17 +37,19 @@ export function drawCaption(ctx, diorama, camera, labels, shot, line) {
  * @param {import("./types.js").Line | null} line
  * @param {number} floor where the subtitle begins
  */
-function names(ctx, { troupe }, { view, scale }, cast, line, floor) {
-  const inShot = (actor) => Math.abs(actor.x - view.left - view.width / 2) < view.width / 2 && middleOf(actor) > view.top && (middleOf(actor) - view.top) * scale < floor;
-  const actors = cast.flatMap((slug) => troupe.bySlug.get(slug) ?? []).filter(inShot);
-  const boxes = actors.map((actor) => {
+function names(ctx, { troupe }, camera, cast, line, floor) {
+  const seen = troupe.actors.map((actor) => {
+    const { x, y, scale } = camera.project(camera.spotOf(actor));
+    return { actor, x: x / camera.ratio, y: y / camera.ratio, scale: scale / camera.ratio };
+  });
+  const named = cast.flatMap((slug) => seen.find(({ actor }) => actor.slug === slug) ?? []).filter(({ x, y }) => x > 0 && x < ctx.canvas.width && y > 0 && y < floor);
+  const boxes = named.map(({ actor, x, y, scale }) => {
     const text = block(ctx, actor.resident.name, [TYPE.label], 110, 1),
       [width, height] = tagSize(text);
-    const x = (actor.x - view.left) * scale - width / 2;
     // One who stands behind another is named overhead, or the name would seem to be the other's.
-    const behind = troupe.actors.some(({ x, y, presence }) => presence && Math.abs(x - actor.x) < 14 && y - actor.y > 6 && y - actor.y < 40);
-    const y = (middleOf(actor) - view.top) * scale + (behind ? -15 * scale - height : 14 * scale);
-    return { text, x, y: Math.min(y, floor - height - 2), width, height, lit: actor.slug === line?.cast[0] };
+    const behind = seen.some((other) => other.actor.presence && Math.abs(other.x - x) < 14 * scale && other.y - y > 6 * scale && other.y - y < 40 * scale);
+    const top = y + (behind ? -15 * scale - height : 14 * scale);
+    return { text, x: x - width / 2, y: Math.min(top, floor - height - 2), width, height, lit: actor.slug === line?.cast[0] };
   });
   const [left, right] = boxes.toSorted((a, b) => a.x - b.x);
   const overlap = right && Math.abs(left.y - right.y) < left.height ? Math.max(0, left.x + left.width + 2 - right.x) : 0;

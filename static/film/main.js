@@ -10,8 +10,10 @@ try {
   /** @type {import("./types.js").Reel} */
   const reel = await (await fetch("reel.json")).json();
   await loadFonts();
-  const projector = new Projector(reel);
-  const size = reel.width * reel.height * 4;
+  const lost = () => post("failed", "The browser stopped the 3D graphics.");
+  const makeView = reel.view === "3d" ? await (await import("../town/3d/open.js")).openView({ still: false, live: false }, lost) : undefined;
+  const projector = new Projector(reel, makeView);
+  const size = reel.width * reel.height * reel.grain ** 2 * 4;
   let sending = null;
   for (let first = 0; first < reel.frames; first += FRAMES_A_POST) {
     const count = Math.min(FRAMES_A_POST, reel.frames - first);

@@ -12,18 +12,22 @@ import { INK } from "./lettering.js";
 
 /** The diorama's timers start at 0, and read as running at that time. */
 const EPOCH_MS = 60_000;
+const SEPIA = "#a8845a";
 const FADE = { shot: 0.2, end: 0.8 };
 
 export class Projector {
-  /** @param {import("./types.js").Reel} reel */
-  constructor(reel) {
-    const { width, height } = reel;
+  /** @param {import("./types.js").Reel} reel @param {import("../town/stage.js").ViewMaker} [makeView] unless it is flat */
+  constructor(reel, makeView) {
+    const [width, height] = [reel.width, reel.height].map((side) => side * reel.grain);
     const canvas = blankCanvas(width, height);
     this.reel = reel;
     this.ctx = contextOf(canvas, { alpha: false, willReadFrequently: true });
-    this.renderer = new Renderer(canvas);
-    this.camera = Object.assign(new Camera(false), { width, height });
+    /** Words are written at the reel's own size, however fine the picture under them is. */
+    this.words = contextOf(blankCanvas(reel.width, reel.height), { willReadFrequently: true });
     this.diorama = new Diorama(false);
+    const { camera, renderer } = makeView?.(canvas, this.diorama.troupe) ?? { camera: new Camera(false), renderer: new Renderer(canvas) };
+    this.renderer = renderer;
+    this.camera = Object.assign(camera, { width, height, ratio: reel.grain });
     /** @type {import("./types.js").Shot | null} */
     this.shot = null;
     /** @type {import("./types.js").Line | null} */
@@ -47,10 +51,24 @@ export class Projector {
     this.line = line;
 
     this.renderer.draw(diorama.scene, camera, now, now);
-    if (shot.kind === "card") drawCard(ctx, diorama.shown, shot, time);
-    else drawCaption(ctx, diorama, camera, reel.labels, shot, line);
+    this.#overwrite(shot, line, time);
+    return ctx.getImageData(0, 0, camera.width, camera.height).data;
+  }
+
+  /** @param {import("./types.js").Shot} shot @param {import("./types.js").Line | null} line @param {number} time */
+  #overwrite(shot, line, time) {
+    const { reel, ctx, words, camera, diorama } = this;
+    if (shot.kind === "flashback") {
+      Object.assign(ctx, { globalCompositeOperation: "color", globalAlpha: 0.8, fillStyle: SEPIA });
+      ctx.fillRect(0, 0, camera.width, camera.height);
+      Object.assign(ctx, { globalCompositeOperation: "source-over", globalAlpha: 1 });
+    }
+    words.clearRect(0, 0, reel.width, reel.height);
+    if (shot.kind === "card") drawCard(words, diorama.shown, shot, time);
+    else drawCaption(words, diorama, camera, reel.labels, shot, line);
     this.#fade(shot, time);
-    return ctx.getImageData(0, 0, reel.width, reel.height).data;
+    ctx.imageSmoothingEnabled = false;
+    ctx.drawImage(words.canvas, 0, 0, camera.width, camera.height);
   }
 
   /** @param {import("./types.js").Shot} shot @param {number} now */
@@ -83,7 +101,7 @@ export class Projector {
 
   /** Stories are parted by a dip to black. @param {import("./types.js").Shot} shot @param {number} time */
   #fade(shot, time) {
-    const { ctx, reel } = this;
+    const { words: ctx, reel } = this;
     const next = reel.shots[reel.shots.indexOf(shot) + 1];
     const rising = shot.kind === "card" && shot.start > 0 ? (time - shot.start) / FADE.shot : 1;
     const falling = next && next.kind !== "card" ? 1 : (shot.end - time) / (next ? FADE.shot : FADE.end);

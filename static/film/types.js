@@ -26,6 +26,8 @@
  * @typedef {object} Reel
  * @property {number} width
  * @property {number} height
+ * @property {"2d" | "3d"} view
+ * @property {number} grain pixels of a frame to one of `width`
  * @property {number} rate frames a second
  * @property {number} frames
  * @property {{lie: string}} labels

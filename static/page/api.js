@@ -55,7 +55,7 @@ export const townSlug = document.body.dataset.town;
 /** Read something about this page's town. @param {string} path @param {{staff?: boolean}} [options] */
 export const readTown = (path, options) => request(`towns/${townSlug}/${path}`, options);
 
-/** The address of a moment. @param {{seq?: number, until?: number, follow?: string}} moment */
+/** The address of a moment. @param {{seq?: number, until?: number, follow?: string, view?: string}} moment */
 export function linkTo(moment) {
   const query = new URLSearchParams(Object.entries(moment).filter(([, value]) => value || value === 0)).toString();
   return `/towns/${townSlug}/${query && `?${query}`}`;

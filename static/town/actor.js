@@ -141,12 +141,20 @@ export class Actor {
     else this.facing = this.pose === POSES.hoe || this.pose === POSES.work ? (this.phase & 1 ? LEFT : RIGHT) : DOWN;
   }
 
-  /** @param {number} clock milliseconds of animation; it stands still under reduced motion */
-  picture(clock) {
+  /** Where its pose has got to. @param {number} clock milliseconds of animation; it stands still under reduced motion */
+  frame(clock) {
     const { frames, beat } = this.pose;
     const count = this.pose === POSES.walk ? this.walked / 5 : (clock + this.phase) / beat;
-    const mood = this.resident.parched ? LOW : (MOODS[this.resident.feeling] ?? CALM);
-    return this.figure.picture(frames[Math.floor(count) % frames.length], this.facing, mood);
+    return frames[Math.floor(count) % frames.length];
+  }
+
+  get mood() {
+    return this.resident.parched ? LOW : (MOODS[this.resident.feeling] ?? CALM);
+  }
+
+  /** @param {number} clock */
+  picture(clock) {
+    return this.figure.picture(this.frame(clock), this.facing, this.mood);
   }
 
   /** The icon overhead, or "". Thirst always shows; a feeling comes round now and then. @param {number} now */

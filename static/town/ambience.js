@@ -1,6 +1,7 @@
 // Life that tells no story: ripples, smoke, animals, rain and wind. Each is a function of the clock, so none keeps
 // state.
 import { hash } from "./art/noise.js";
+import { KEY, css } from "./art/palette.js";
 import { Pix, TILE, blankCanvas, contextOf, painted } from "./art/pix.js";
 import { prop } from "./art/props.js";
 import { mote } from "./art/things.js";
@@ -12,7 +13,7 @@ import { mote } from "./art/things.js";
  */
 
 const RAIN_SHEET = 192;
-const WINGS = ["#fffaf0", "#ffdc62", "#f8c0c4"];
+const WINGS = [KEY.w, KEY.Y, KEY.P];
 
 const puff = painted((/** @type {number} */ radius) =>
   new Pix(radius * 2, radius * 2)
@@ -92,15 +93,11 @@ export class Ambience {
       if (half > 0)
         ctx.fillRect(x - half + Math.floor((roll * 997) % 12) - 6, y + Math.floor((roll * 331) % 14) - 7, half * 2, 1);
     }
-    for (let n = 0; n < 2 && n < this.water.length; n++) {
-      const { x, y } = this.water[n],
-        turn = clock / 5000 + n * 2.5,
-        at = Math.round(x + Math.sin(turn) * 13),
-        row = Math.round(y + Math.sin(turn * 0.6) * 5);
-      ctx.fillRect(at - 6, row + 2, 12, 2);
-      ctx.drawImage(prop(Math.cos(turn) > 0 ? "duck" : "duck<"), at - 5, row - 5);
+    for (const { name, east, x, y } of this.birds(sky, clock)) {
+      const [at, row, afloat] = [Math.round(x), Math.round(y), name === "duck"];
+      if (afloat) ctx.fillRect(at - 6, row + 2, 12, 2);
+      ctx.drawImage(prop(east ? name : `${name}<`), at - (afloat ? 5 : 4), row - (afloat ? 5 : 6));
     }
-    if (sky.dark < 0.6) this.poultry(ctx, clock);
     if (sky.rain < 0.3 || clock === 0) return;
     ctx.globalAlpha = sky.rain * 0.55;
     for (let n = 0; n < 46; n++) {
@@ -113,16 +110,41 @@ export class Ambience {
     ctx.globalAlpha = 1;
   }
 
-  /** @param {Context} ctx @param {number} clock */
-  poultry(ctx, clock) {
-    for (const { x, y, roll } of this.hens) {
+  /** The ducks, and by day the hens, each by its prop's name. @param {Sky} sky @param {number} clock */
+  birds(sky, clock) {
+    const ducks = this.water.slice(0, 2).map(({ x, y }, n) => {
+      const turn = clock / 5000 + n * 2.5;
+      return { name: "duck", east: Math.cos(turn) > 0, x: x + Math.sin(turn) * 13, y: y + Math.sin(turn * 0.6) * 5 };
+    });
+    const hens = (sky.dark < 0.6 ? this.hens : []).map(({ x, y, roll }) => {
       const turn = clock / 2600 + roll * 400,
-        reach = Math.sin(turn) * 1.5,
-        east = Math.cos(turn) > 0;
+        reach = Math.sin(turn) * 1.5;
       const pecking = Math.abs(reach) > 1 && Math.floor(clock / 260) % 2 === 0;
-      const name = pecking ? (east ? "henPecking" : "henPecking<") : east ? "hen" : "hen<";
-      ctx.drawImage(prop(name), Math.round(x - 4 + Math.max(-1, Math.min(1, reach)) * 9), y - 6);
-    }
+      return { name: pecking ? "henPecking" : "hen", east: Math.cos(turn) > 0, x: x + Math.max(-1, Math.min(1, reach)) * 9, y };
+    });
+    return [...ducks, ...hens];
+  }
+
+  /** The chimneys that have a fire under them. @param {Sky} sky */
+  smoking(sky) {
+    return this.flues.filter(({ x, piece, kind }) => !(kind === "home" && !piece.on && sky.hour > 9 && x % 3));
+  }
+
+  /** Where each is, `rise` above the ground, and whether its wings are open. @param {Sky} sky @param {number} clock */
+  butterflies(sky, clock) {
+    return this.flowers.slice(0, clock && sky.dark < 0.2 && sky.wind < 0.3 ? 9 : 0).map(({ x, y }, n) => {
+      const t = clock / 1500 + n * 9;
+      const open = Math.floor(clock / 130 + n) % 2;
+      return { x: x + Math.sin(t) * 12 + Math.sin(t * 2.7) * 4, y: y + Math.cos(t * 1.3) * 7, rise: 10, open, colour: WINGS[n % 3] };
+    });
+  }
+
+  /** @param {Sky} sky @param {number} clock */
+  fireflies(sky, clock) {
+    return (sky.dark > 0.7 && sky.rain < 0.2 ? this.flowers : []).map(({ x, y }, n) => {
+      const t = clock / 2400 + n * 5;
+      return { x: x + Math.sin(t) * 16, y: y + Math.cos(t * 0.7) * 11, rise: 8, blink: Math.max(0, Math.sin(t * 2.3)) };
+    });
   }
 
   /**
@@ -133,8 +155,7 @@ export class Ambience {
    * @param {number} clock
    */
   above(ctx, sky, view, clock) {
-    for (const { x, y, piece, kind } of this.flues) {
-      if (kind === "home" && !piece.on && sky.hour > 9 && x % 3) continue;
+    for (const { x, y } of this.smoking(sky)) {
       for (let n = 0; n < 5; n++) {
         const age = (clock / 4200 + n / 5 + x * 0.13) % 1,
           radius = 2 + Math.floor(age * 3.6);
@@ -149,13 +170,9 @@ export class Ambience {
     }
     ctx.globalAlpha = 1;
     if (clock === 0) return;
-    for (let n = 0; n < 9 && n < this.flowers.length && sky.dark < 0.2 && sky.wind < 0.3; n++) {
-      const home = this.flowers[n],
-        t = clock / 1500 + n * 9,
-        open = Math.floor(clock / 130 + n) % 2;
-      const x = Math.round(home.x + Math.sin(t) * 12 + Math.sin(t * 2.7) * 4),
-        y = Math.round(home.y - 10 + Math.cos(t * 1.3) * 7);
-      ctx.fillStyle = WINGS[n % 3];
+    for (const { open, colour, rise, ...at } of this.butterflies(sky, clock)) {
+      const [x, y] = [Math.round(at.x), Math.round(at.y - rise)];
+      ctx.fillStyle = css(colour);
       ctx.fillRect(x - 1 - open, y - 1 + open, 1 + open, 2);
       ctx.fillRect(x + 1, y - 1 + open, 1 + open, 2);
     }
@@ -185,12 +202,8 @@ export class Ambience {
    */
   shining(ctx, sky, view, clock) {
     ctx.fillStyle = "#e6ff8c";
-    for (let n = 0; n < this.flowers.length && sky.dark > 0.7 && sky.rain < 0.2; n++) {
-      const home = this.flowers[n],
-        t = clock / 2400 + n * 5,
-        blink = Math.max(0, Math.sin(t * 2.3));
-      const x = Math.round(home.x + Math.sin(t) * 16),
-        y = Math.round(home.y - 8 + Math.cos(t * 0.7) * 11);
+    for (const { blink, rise, ...at } of this.fireflies(sky, clock)) {
+      const [x, y] = [Math.round(at.x), Math.round(at.y - rise)];
       ctx.globalAlpha = blink * 0.3;
       ctx.fillRect(x - 1, y, 3, 1);
       ctx.fillRect(x, y - 1, 1, 3);

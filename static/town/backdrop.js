@@ -11,11 +11,19 @@ import { VERGE } from "./scenery.js";
  * @typedef {import("./types.js").View} View
  */
 
-const LAMPS_ON = 0.32;
 const WASH_STEPS = 12;
 const WIDE_PIXELS = 170000;
 // The most that a resident and what they hold can take up, from their feet.
 const REACH = { side: 26, up: 48, down: 10 };
+
+/**
+ * How far dry soil and puddles show, 0 to 1, in steps so that the ground is seldom painted again.
+ * @param {import("./sky.js").Sky} sky @param {number} moisture
+ */
+export function washOf(sky, moisture) {
+  const [dry, wet] = [clamp((42 - moisture) / 36, 0, 1), sky.wet * 0.8].map((share) => Math.round(share * WASH_STEPS) / WASH_STEPS);
+  return { dry, wet };
+}
 
 export class Backdrop {
   /** @param {Scenery} scenery */
@@ -37,7 +45,7 @@ export class Backdrop {
   draw(ctx, region, sky, moisture, clock) {
     const { left, top, width, height } = region,
       wide = width * height > WIDE_PIXELS;
-    this.weather(Math.round(clamp((42 - moisture) / 36, 0, 1) * WASH_STEPS), Math.round(sky.wet * 0.8 * WASH_STEPS));
+    this.weather(washOf(sky, moisture));
     this.dress(sky, wide ? 0 : clock);
     this.woods(ctx, region);
     if (wide && this.stale) this.compose();
@@ -48,24 +56,23 @@ export class Backdrop {
     }
   }
 
-  /** Lay dry soil and puddles over the ground. @param {number} dry @param {number} wet 0 to WASH_STEPS */
-  weather(dry, wet) {
+  /** Lay dry soil and puddles over the ground. @param {ReturnType<typeof washOf>} wash */
+  weather({ dry, wet }) {
     if (dry === this.dry && wet === this.wet) return;
     const ctx = contextOf(this.floor, { alpha: false }),
       { ground, drought, puddles } = this.scenery;
     ctx.globalAlpha = 1;
     ctx.drawImage(ground, 0, 0);
-    ctx.globalAlpha = dry / WASH_STEPS;
+    ctx.globalAlpha = dry;
     ctx.drawImage(drought, VERGE, VERGE);
-    ctx.globalAlpha = wet / WASH_STEPS;
+    ctx.globalAlpha = wet;
     ctx.drawImage(puddles, VERGE, VERGE);
     Object.assign(this, { dry, wet, stale: true });
   }
 
   /** Choose each piece's picture. @param {import("./sky.js").Sky} sky @param {number} clock 0 stills the trees */
-  dress({ dark, wind }, clock) {
+  dress({ wind }, clock) {
     for (const piece of this.scenery.pieces) {
-      piece.on = dark > LAMPS_ON && !piece.asleep;
       let image = (piece.on && piece.lit) || piece.image;
       if (piece.frames && clock) {
         const gust =

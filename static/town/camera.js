@@ -2,8 +2,12 @@
 // and comes to rest on a whole number so that every art pixel is the same size.
 import { clamp } from "./art/noise.js";
 
-const GLIDE_MS = 330;
+/** @typedef {import("./types.js").Spot} Spot @typedef {import("./actor.js").Actor} Actor */
+
+export const GLIDE_MS = 330;
 const CLOSEST = 8;
+/** How far above the feet the middle of a body is, and of the badge that stands for someone indoors. */
+export const RISE = { body: 12, badge: 46 };
 
 export class Camera {
   /** @param {boolean} still reduced motion: cut, never glide */
@@ -13,6 +17,8 @@ export class Camera {
     this.scale = this.toScale = 1;
     this.width = this.height = this.ratio = 1;
     this.town = { width: 1, height: 1 };
+    /** How much taller a head looks than it is, from a camera that also sees its top. */
+    this.crown = 0;
     /** CSS pixels at each edge that the page covers. */
     this.insets = { top: 0, right: 0, bottom: 0, left: 0 };
     /** @type {import("./types.js").View} */
@@ -35,6 +41,11 @@ export class Camera {
     return whole >= 1 && whole / fit < 1.14 && whole / fit > 0.8 ? whole : fit;
   }
 
+  /** The scale of a far view that fills the picture. */
+  get distant() {
+    return Math.max(1, Math.ceil(Math.max(this.width / this.town.width, this.height / this.town.height)));
+  }
+
   /** The scale of a close shot. */
   get close() {
     return Math.max(Math.round(2 * this.ratio), Math.round(Math.sqrt(this.clearWidth * this.clearHeight) / 270));
@@ -46,6 +57,35 @@ export class Camera {
       this.widest,
       Math.min(this.close, Math.floor(Math.min(this.clearWidth / width, this.clearHeight / height))),
     );
+  }
+
+  /** The middle of what stands for a resident. @param {Actor} actor @returns {Spot} */
+  spotOf({ x, y, presence }) {
+    return { x, y, rise: presence > 0 ? RISE.body : RISE.badge };
+  }
+
+  /**
+   * Where to aim to have these in the middle, and how far they spread across and up the picture, in art pixels.
+   * @param {Spot[]} spots
+   * @param {number} headroom how far above them to aim
+   */
+  span(spots, headroom) {
+    const [xs, ys] = [spots.map(({ x }) => x), spots.map(({ y, rise }) => y - rise)];
+    const [left, right, top, bottom] = [Math.min(...xs), Math.max(...xs), Math.min(...ys), Math.max(...ys)];
+    return { x: (left + right) / 2, y: (top + bottom) / 2 - headroom, width: right - left, height: bottom - top };
+  }
+
+  /**
+   * Choose the side to film from. This camera has only one.
+   * @param {Actor[]} _subjects nobody means the whole town
+   * @param {{shoulder?: boolean, fresh?: boolean, asked?: boolean}} _shot whether it follows one resident, begins now, and is the viewer's wish
+   */
+  angle(_subjects, _shot) {}
+
+  /** Where a spot is on the canvas in device pixels, and how many of those an art pixel is there. @param {Spot} spot */
+  project({ x, y, rise }) {
+    const { view, scale } = this;
+    return { x: (x - view.left) * scale, y: (y - rise - view.top) * scale, scale };
   }
 
   /** @param {number} x @param {number} y @param {number} scale */

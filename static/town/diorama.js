@@ -59,5 +59,6 @@ export class Diorama {
   advance(elapsed, now) {
     this.troupe.advance(elapsed, now);
     this.sky.advance(elapsed, this.still);
+    this.scene?.scenery.light(this.sky.dark);
   }
 }

@@ -88,6 +88,7 @@ export class Effects {
       y: 0.5,
       dx: 0.5,
       dy: 0.5,
+      rise: 0.5,
       fall: 0.5,
       born: -Infinity,
     }));
@@ -105,7 +106,7 @@ export class Effects {
   /** @param {import("./types.js").StoryEvent} event @param {import("./troupe.js").Troupe} troupe @param {number} now */
   notice({ type, data }, troupe, now) {
     const placed = type === "object_placed" && troupe.loose.find(({ id }) => String(id) === String(data.object));
-    if (placed) this.burst(mote("star"), footX(placed.x), footY(placed.y) - 4, 8, 0, now);
+    if (placed) this.burst(mote("star"), { x: footX(placed.x), y: footY(placed.y), rise: 4 }, 8, 0, now);
     const actor = troupe.bySlug.get(data.resident);
     if (!actor) return;
     const pose = POSE_FOR[type],
@@ -113,7 +114,7 @@ export class Effects {
     const icons = { action: data.verb, speech: ICON_FOR_TONE[data.tone], move: ICON_FOR_ACT[data.act] };
     actor.show(data.lie ? "hide" : (icons[type] ?? ICON_FOR[type] ?? ""), now);
     if (pose) actor.strike(pose, now + (type === "speech" ? 3500 : 1600));
-    if (sprinkle) this.burst(mote(sprinkle), actor.x, actor.y - 12, 7, sprinkle === "drop" ? 60 : 0, now);
+    if (sprinkle) this.burst(mote(sprinkle), { x: actor.x, y: actor.y, rise: 12 }, 7, sprinkle === "drop" ? 60 : 0, now);
     if (type === "gave") troupe.bySlug.get(data.to)?.show("heart", now);
     if (type !== "heard") return;
     actor.show("letter", now);
@@ -121,7 +122,7 @@ export class Effects {
     if (!data.changed) return;
     actor.haloUntil = now + HALO_MS;
     actor.strike(POSES.cheer, now + 1200);
-    this.burst(mote("sparkle"), actor.x, actor.y - 14, 14, 0, now);
+    this.burst(mote("sparkle"), { x: actor.x, y: actor.y, rise: 14 }, 14, 0, now);
   }
 
   /**
@@ -155,7 +156,7 @@ export class Effects {
   cheer(actor, { x, y }, now) {
     actor.strike(POSES.cheer, now + 5000);
     actor.show("pride", now);
-    for (let n = 0; n < 4; n++) this.burst(mote(n % 2 ? "petal" : "star"), x, y - 24, 16, 30, now + n * 700);
+    for (let n = 0; n < 4; n++) this.burst(mote(n % 2 ? "petal" : "star"), { x, y, rise: 24 }, 16, 30, now + n * 700);
   }
 
   /** @param {HTMLCanvasElement} image @param {Point} from @param {Point} to @param {number} born @param {number} shown */
@@ -166,21 +167,19 @@ export class Effects {
 
   /**
    * @param {HTMLCanvasElement} image
-   * @param {number} x
-   * @param {number} y
+   * @param {import("./types.js").Spot} spot
    * @param {number} count
    * @param {number} fall
    * @param {number} now
    */
-  burst(image, x, y, count, fall, now) {
+  burst(image, spot, count, fall, now) {
     for (let n = 0; n < count && !this.still; n++) {
       const angle = (n / count) * Math.PI * 2,
         speed = count * (1.8 + hash(n, this.next) * 1.6);
       this.next = (this.next + 1) % this.particles.length;
       Object.assign(this.particles[this.next], {
         image,
-        x,
-        y,
+        ...spot,
         dx: Math.cos(angle) * speed,
         dy: Math.sin(angle) * speed * 0.7 - 8 - fall / 2,
         fall,
@@ -189,29 +188,33 @@ export class Effects {
     }
   }
 
-  /** @param {CanvasRenderingContext2D} ctx @param {number} now */
-  draw(ctx, now) {
-    for (const { image, x, y, dx, dy, fall, born } of this.particles) {
+  /**
+   * @param {CanvasRenderingContext2D} ctx
+   * @param {number} now
+   * @param {(x: number, y: number) => void} [standAt] told the point of the ground over which each thing is about to be drawn
+   */
+  draw(ctx, now, standAt) {
+    for (const { image, x, y, rise, dx, dy, fall, born } of this.particles) {
       const age = (now - born) / 1100;
       if (age < 0 || age >= 1) continue;
       const out = age * (2 - age);
+      standAt?.(x, y);
       ctx.globalAlpha = Math.min(1, (1 - age) * 3);
       ctx.drawImage(
         image,
         Math.round(x + dx * out - image.width / 2),
-        Math.round(y + dy * out + fall * age * age * 0.8 - image.height / 2),
+        Math.round(y - rise + dy * out + fall * age * age * 0.8 - image.height / 2),
       );
     }
     ctx.globalAlpha = 1;
     for (const { image, from, to, born, shown } of this.flights) {
       if (now < born || now - born >= FLIGHT_MS + shown) continue;
       const way = this.still ? 1 : Math.min(1, (now - born) / FLIGHT_MS),
-        rise = 9 + Math.sin(way * Math.PI) * 20;
-      ctx.drawImage(
-        image,
-        Math.round(from.x + (to.x - from.x) * way - image.width / 2),
-        Math.round(from.y + (to.y - from.y) * way - rise - image.height / 2),
-      );
+        rise = 9 + Math.sin(way * Math.PI) * 20,
+        x = from.x + (to.x - from.x) * way,
+        y = from.y + (to.y - from.y) * way;
+      standAt?.(x, y);
+      ctx.drawImage(image, Math.round(x - image.width / 2), Math.round(y - rise - image.height / 2));
     }
   }
 }

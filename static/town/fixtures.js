@@ -35,7 +35,7 @@ const onStall = painted((/** @type {string} */ words) => {
 export const wordsOf = ({ slug, name }) => `${slug} ${name}`.toLowerCase();
 
 /** @param {import("./types.js").Project} project */
-function stageOf({ status, percent, repair }) {
+export function stageOf({ status, percent, repair }) {
   if (status === "finished") return FINISHED;
   if (status === "worn" || status === "abandoned") return RUINED;
   return Math.min(3, repair ? 2 + Math.floor(percent / 50) : Math.ceil(percent / 30));

@@ -42,6 +42,7 @@ const beside = (scenery, x, y, tiles) =>
 function put(scenery, name, x, y, tiles = ".*#") {
   if (!is(scenery, Math.floor(x), Math.floor(y), tiles)) return null;
   return scenery.stand(
+    name,
     prop(name),
     Math.round(x * TILE),
     Math.round(y * TILE),
@@ -77,7 +78,7 @@ function square(scenery, { x, y, w, h }) {
   if (posts[0] && posts[1]) {
     const flags = bunting(posts[1].x - posts[0].x).canvas();
     // It hangs from the tops of the posts, but stands where their feet do.
-    scenery.stand(flags, (x + w / 2) * TILE, posts[0].y + 1 + flags.height, 0).base = posts[0].base;
+    scenery.stand("bunting", flags, (x + w / 2) * TILE, posts[0].y + 1 + flags.height, 0).base = posts[0].base;
   }
 }
 

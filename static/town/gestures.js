@@ -8,7 +8,7 @@ const WHEEL_NOTCH = 60;
  * @param {object} on
  * @param {(x: number, y: number) => void} on.tap
  * @param {(x: number, y: number) => void} on.hover
- * @param {(dx: number, dy: number) => void} on.drag
+ * @param {(dx: number, dy: number, plain: boolean) => void} on.drag it is plain with one pointer and no Shift
  * @param {(factor: number, x: number, y: number) => void} on.pinch
  * @param {(factor: number, x: number, y: number) => void} on.step a notch of the wheel, or with a factor of 1 the end
  * of a pinch
@@ -33,12 +33,12 @@ export function listen(canvas, on, signal) {
 
   canvas.addEventListener(
     "pointermove",
-    ({ pointerId, offsetX: x, offsetY: y }) => {
+    ({ pointerId, shiftKey, offsetX: x, offsetY: y }) => {
       const last = down.get(pointerId);
       if (!last) return on.hover(x, y);
       if (!dragged && Math.hypot(x - last.x, y - last.y) < TAP_SLOP) return;
       dragged = true;
-      on.drag((x - last.x) / down.size, (y - last.y) / down.size);
+      on.drag((x - last.x) / down.size, (y - last.y) / down.size, down.size === 1 && !shiftKey);
       const other = [...down.values()].find((pointer) => pointer !== last);
       const before = other ? Math.hypot(last.x - other.x, last.y - other.y) : 0;
       if (other && before > 0)

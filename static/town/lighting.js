@@ -33,7 +33,7 @@ const CLOUDS = [
 ];
 
 /** @param {import("./types.js").Thing} object */
-const shines = (object) => object.type.includes("lantern");
+export const shines = (object) => object.type.includes("lantern");
 
 export class Lighting {
   constructor() {

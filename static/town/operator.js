@@ -1,6 +1,5 @@
 // Works the camera: for the director, after one resident, or as the viewer steers it.
 import { Director } from "./director.js";
-import { middleOf } from "./troupe.js";
 
 /** @typedef {{mode: "auto" | "follow" | "free", resident: string | null, place: string | null}} CameraLabel */
 
@@ -28,6 +27,8 @@ export class Operator {
     this.scale = 0;
     /** How to reach a new shot. @type {"cut" | "glide" | "either" | ""} */
     this.change = "cut";
+    /** Whether the viewer asked for the shot that is about to be framed. */
+    this.asked = false;
     this.rethinkAt = 0;
     /** @type {CameraLabel | null} */
     this.label = null;
@@ -36,6 +37,7 @@ export class Operator {
   /** @param {CameraLabel["mode"]} mode @param {string[]} subjects @param {"glide" | "either"} change */
   frame(mode, subjects, change) {
     Object.assign(this, { mode, subjects, steered: false, scale: 0, change: this.change === "cut" ? "cut" : change });
+    this.asked ||= change === "glide";
     this.report();
   }
 
@@ -68,6 +70,15 @@ export class Operator {
     else this.camera.zoomAt(scale, x, y);
   }
 
+  /** Go on with the same shot through another camera. @param {import("./camera.js").Camera} camera */
+  handOver(camera) {
+    const { width, height, ratio, town, insets, toX, toY, toScale } = this.camera;
+    this.camera = Object.assign(camera, { width, height, ratio, town, insets });
+    camera.aim(toX, toY, camera.limited(toScale));
+    this.scale = 0;
+    this.reframe();
+  }
+
   /** After a seek or a resize, cut straight to the right picture. */
   reframe() {
     this.change = "cut";
@@ -94,24 +105,14 @@ export class Operator {
 
   compose() {
     const { camera } = this;
-    let left = Infinity,
-      right = -Infinity,
-      top = Infinity,
-      bottom = -Infinity;
-    for (const slug of this.subjects) {
-      const actor = this.troupe.bySlug.get(slug);
-      if (!actor) continue;
-      left = Math.min(left, actor.x);
-      right = Math.max(right, actor.x);
-      top = Math.min(top, middleOf(actor));
-      bottom = Math.max(bottom, middleOf(actor));
-    }
-    if (left > right) return camera.aim(camera.town.width / 2, camera.town.height / 2, camera.widest);
+    const actors = this.subjects.flatMap((slug) => this.troupe.bySlug.get(slug) ?? []);
+    camera.angle(actors, { shoulder: this.mode === "follow", fresh: Boolean(this.change), asked: this.asked });
+    this.asked = false;
+    if (!actors.length) return camera.aim(camera.town.width / 2, camera.town.height / 2, camera.widest);
+    const { x, y, width, height } = camera.span(actors.map((actor) => camera.spotOf(actor)), MARGIN.headroom);
     // The director only ever widens a shot it is holding; zooming to and fro is tiring to watch.
-    const fitting = camera.fitting(right - left + MARGIN.x, bottom - top + MARGIN.y);
+    const fitting = camera.fitting(width + MARGIN.x, height + MARGIN.y);
     if (!this.scale || (this.mode === "auto" && fitting < this.scale)) this.scale = fitting;
-    const x = (left + right) / 2,
-      y = (top + bottom) / 2 - MARGIN.headroom;
     if (this.change) camera.aim(x, y, camera.limited(this.scale));
     else camera.track(x, y, camera.limited(this.scale));
   }

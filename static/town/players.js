@@ -4,7 +4,6 @@ import { KEY, SHADOW, SLATE, WHITE } from "./art/palette.js";
 import { Pix, painted } from "./art/pix.js";
 import { POSES } from "./art/poses.js";
 import { emote, mote, thing } from "./art/things.js";
-import { BADGE_RISE, middleOf } from "./troupe.js";
 
 /** @typedef {CanvasRenderingContext2D} Context @typedef {import("./actor.js").Actor} Actor */
 
@@ -17,6 +16,11 @@ const halo = painted((/** @type {number} */ half) =>
 
 /** @type {WeakMap<import("./art/figure.js").Figure, HTMLCanvasElement[]>} */
 const badges = new WeakMap();
+
+/** In the rain. @param {import("./types.js").Thing} object */
+export const opens = ({ type }) => type.includes("umbrella");
+/** @param {Actor} actor @param {import("./types.js").Thing} object */
+export const uses = ({ pose, resident }, { id }) => pose === POSES.use && id === Number(resident.target);
 
 /** A round picture of someone indoors, awake or asleep. @param {Actor} actor */
 function badge({ figure, resident }) {
@@ -36,6 +40,9 @@ function badge({ figure, resident }) {
   return /** @type {HTMLCanvasElement[]} */ (badges.get(figure))[resident.verb === "sleep" ? 1 : 0];
 }
 
+/** @param {Context} ctx @param {Actor} actor @param {number} x @param {number} middle */
+export const drawBadge = (ctx, actor, x, middle) => ctx.drawImage(badge(actor), x - 11, middle - 11);
+
 /** @param {Context} ctx @param {number} x @param {number} y @param {number} half */
 export function drawShadow(ctx, x, y, half) {
   ctx.globalAlpha = 0.3;
@@ -52,10 +59,10 @@ export function drawShadow(ctx, x, y, half) {
  * @param {boolean} raining
  */
 function drawHeld(ctx, actor, x, y, clock, raining) {
-  const { holding, facing, pose } = actor;
+  const { holding, facing } = actor;
   for (let n = 0; n < holding.length; n++) {
-    const { type, id } = holding[n];
-    if (raining && type.includes("umbrella")) {
+    const { type } = holding[n];
+    if (raining && opens(holding[n])) {
       ctx.fillStyle = "#453f56";
       ctx.fillRect(x + 6, y - 27, 1, 20);
       ctx.drawImage(thing("parasol"), x - 5, y - 33);
@@ -64,7 +71,7 @@ function drawHeld(ctx, actor, x, y, clock, raining) {
     const image = thing(type),
       side = (facing === LEFT) === (n === 0) ? -1 : 1,
       profile = facing === LEFT || facing === RIGHT;
-    const inUse = pose === POSES.use && id === Number(actor.resident.target),
+    const inUse = uses(actor, holding[n]),
       bounce = Math.floor(clock / 300) % 2;
     if (inUse && type.includes("kite")) {
       const sway = Math.round(Math.sin(clock / 700) * 4);
@@ -120,14 +127,13 @@ const musical = ({ type }) => type.includes("fiddle") || type.includes("radio");
 
 /**
  * Signs are drawn after the light map, so they read at any hour.
- * @param {Context} ctx @param {Actor} actor @param {number} x @param {number} y
+ * @param {Context} ctx @param {Actor} actor @param {number} x @param {number} middle of the body or the badge
  * @param {number} clock @param {number} now @param {boolean} marked followed or pointed at
+ * @param {number} [facing] as the camera sees it
  */
-export function drawSigns(ctx, actor, x, y, clock, now, marked) {
+export function drawSigns(ctx, actor, x, middle, clock, now, marked, facing = actor.facing) {
   const { pose, presence } = actor,
-    middle = y + Math.round(middleOf(actor) - actor.y),
     bob = Math.floor((clock + actor.phase) / 450) % 2;
-  if (presence === 0) ctx.drawImage(badge(actor), x - 11, y - BADGE_RISE - 11);
   if (pose === POSES.sleep) rising(ctx, "z", x + 6, middle - 10, clock + actor.phase);
   else if (pose === POSES.wash && presence) rising(ctx, "bubble", x - 8, middle, clock * 2);
   else if (pose === POSES.use && actor.holding.some(musical)) rising(ctx, "note", x + 4, middle - 2, clock * 1.5);
@@ -141,7 +147,7 @@ export function drawSigns(ctx, actor, x, y, clock, now, marked) {
   }
   const name = presence > 0 || now < actor.flashUntil ? actor.emote(now) : "";
   // Behind the head, where it does not cover whoever is being talked to.
-  const left = actor.facing === RIGHT && pose !== POSES.walk;
+  const left = facing === RIGHT && pose !== POSES.walk;
   if (name) ctx.drawImage(emote(name)[left ? 1 : 0], x + (left ? -19 : 6), middle - 20 - bob);
   if (marked) ctx.drawImage(mote("marker"), x - 3, middle - 21 + bob);
 }

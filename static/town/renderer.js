@@ -4,7 +4,7 @@ import { blankCanvas, contextOf } from "./art/pix.js";
 import { emote } from "./art/things.js";
 import { cover } from "./backdrop.js";
 import { Lighting } from "./lighting.js";
-import { drawBody, drawHalo, drawShadow, drawSigns } from "./players.js";
+import { drawBadge, drawBody, drawHalo, drawShadow, drawSigns } from "./players.js";
 
 /**
  * @typedef {object} Scene
@@ -49,15 +49,10 @@ export class Renderer {
     this.grade(scene, now);
     ambience.shining(ctx, sky, region, clock);
     for (const actor of troupe.actors) {
-      drawSigns(
-        ctx,
-        actor,
-        this.snap(actor.x),
-        this.snap(actor.y),
-        clock,
-        now,
-        actor.slug === scene.followed || actor.slug === scene.hovered,
-      );
+      const x = this.snap(actor.x),
+        middle = this.snap(actor.y) - camera.spotOf(actor).rise;
+      if (actor.presence === 0) drawBadge(ctx, actor, x, middle);
+      drawSigns(ctx, actor, x, middle, clock, now, actor.slug === scene.followed || actor.slug === scene.hovered);
     }
     scene.effects.draw(ctx, now);
 

@@ -15,6 +15,10 @@ import { furnish } from "./furnish.js";
  * @typedef {import("./types.js").Place} Place
  * @typedef {import("./types.js").Snapshot} Snapshot
  * @typedef {object} Piece a sprite that stands on the ground
+ * @property {string} name what it is: a prop's name, a tree's, "building", "well", "fence", "crop" or "bunting"
+ * @property {Place | null} place
+ * @property {number} style a home's, a fence's joins or a crop's code
+ * @property {number} level a well's step, or a market's stock in quarters
  * @property {number} x
  * @property {number} y
  * @property {number} right
@@ -33,6 +37,7 @@ const OPEN_GROUND = ["plaza", "fields", "grove"];
 /** How far beyond the map the ground layer reaches, to join the woods. */
 export const VERGE = 48;
 const MEALS_EACH_WHEN_FULL = 2;
+const LAMPS_ON = 0.32;
 
 export class Scenery {
   /** @param {Snapshot} snapshot */
@@ -54,17 +59,13 @@ export class Scenery {
     this.gauges = [];
     this.shadows = new Pix(this.width, this.height);
 
-    const wells = this.places.filter((place) => place.kind === "well");
-    const layers = paintGround(
-      this.map,
-      wells.map(({ x, y, w, h }) => [(x + w / 2) * TILE, (y + h / 2) * TILE + 4, w * 8 + 39]),
-    );
+    const layers = paintGround(this.map, this.places);
     this.raiseBuildings();
     this.plant();
     furnish(this);
     this.pieces.sort((a, b) => a.base - b.base);
 
-    for (const layer of Object.values(layers)) {
+    for (const layer of [layers.ground, layers.drought, layers.puddles]) {
       layer.fill(0, 0, this.width, this.height, (x, y) =>
         this.shadows.at(x, y) < 0 || layer.at(x, y) < 0 ? -1 : shaded(layer.at(x, y)),
       );
@@ -96,15 +97,20 @@ export class Scenery {
 
   /**
    * Stand a picture with the middle of its foot at a point.
+   * @param {string} name
    * @param {HTMLCanvasElement} image
    * @param {number} x
    * @param {number} base
    * @param {number} [shadow] its shadow's half width
    */
-  stand(image, x, base, shadow = image.width / 2) {
+  stand(name, image, x, base, shadow = image.width / 2) {
     const left = Math.round(x - image.width / 2);
     /** @type {Piece} */
     const piece = {
+      name,
+      place: null,
+      style: 0,
+      level: 0,
       x: left,
       y: base - image.height,
       right: left + image.width,
@@ -130,9 +136,9 @@ export class Scenery {
         base = (place.y + place.h) * TILE;
       if (place.kind === "well") {
         const picture = painted((/** @type {number} */ step) => paintWell(place, step));
-        const piece = this.stand(picture(0), left + width / 2 + 2, base + 1, 0);
+        const piece = Object.assign(this.stand("well", picture(0), left + width / 2 + 2, base + 1, 0), { place });
         this.shadows.oval(left + width / 2 + 4, base - 9, width / 2, 13, SHADOW);
-        this.gauges.push((snapshot) => (piece.image = picture(wellStep(snapshot.well))));
+        this.gauges.push((snapshot) => (piece.image = picture((piece.level = wellStep(snapshot.well)))));
         this.lights.push({ x: left + width / 2 + 8, y: base - 18, radius: 48, piece, pane: null });
         continue;
       }
@@ -142,7 +148,9 @@ export class Scenery {
         paintBuilding(place, { lit: code % 2 === 1, style, stock: (code >> 1) / 4 }),
       );
       const { canvas, panes, flue } = picture(0);
-      const piece = Object.assign(this.stand(canvas, left + width / 2, base + 2, 0), {
+      const piece = Object.assign(this.stand("building", canvas, left + width / 2, base + 2, 0), {
+        place,
+        style,
         base: base - 1,
         lit: picture(1).canvas,
       });
@@ -164,8 +172,8 @@ export class Scenery {
       if (place.kind === "home") this.homes.set(place.slug, piece);
       if (place.kind === "market") {
         this.gauges.push(({ farm, residents }) => {
-          const code = Math.ceil(clamp(farm.food / (MEALS_EACH_WHEN_FULL * residents.length || 1), 0, 1) * 4) * 2;
-          Object.assign(piece, { image: picture(code).canvas, lit: picture(code + 1).canvas });
+          const level = Math.ceil(clamp(farm.food / (MEALS_EACH_WHEN_FULL * residents.length || 1), 0, 1) * 4);
+          Object.assign(piece, { level, image: picture(level * 2).canvas, lit: picture(level * 2 + 1).canvas });
         });
       }
     }
@@ -184,13 +192,15 @@ export class Scenery {
           let species = noise(x / 3, y / 3, 41) * 0.6 + hash(x, y, 44) * 0.4 > 0.46 + edge * 0.05 ? "pine" : "oak";
           if (inGrove) species = roll < 0.55 ? "cherry" : "apple";
           else if (edge > 1 && roll > 0.62) species = roll > 0.8 ? "maple" : "apple";
-          const frames = treeFrames(`${species}:${seedOf(`${x} ${y}`) % 3}`),
+          const name = `${species}:${seedOf(`${x} ${y}`) % 3}`,
+            frames = treeFrames(name),
             loose = edge < 2 ? 9 : 3;
           // The last row stands back, or its crowns would hide two rows of the town; the border is thinned so its crowns
           // read.
           const sunk = y === this.map.length - 1 ? 12 : 0;
           if (edge === 0 && (x + y) % 3 === 0) return;
           const piece = this.stand(
+            name,
             frames[0],
             centre + Math.round((hash(x, y, 42) - 0.5) * loose),
             base + sunk + Math.round((roll - 0.5) * loose),
@@ -202,14 +212,15 @@ export class Scenery {
             (this.tile(x - 1, y) === "f" ? 1 : 0) +
             (this.tile(x + 1, y) === "f" ? 2 : 0) +
             (this.tile(x, y - 1) === "f" ? 4 : 0);
-          this.stand(fence(joins), centre, base, joins & 3 ? 8 : 4);
+          this.stand("fence", fence(joins), centre, base, joins & 3 ? 8 : 4).style = joins;
         } else if (tile === "," && !this.covered(x, y)) {
           const kind = y % CROP_KINDS,
-            piece = this.stand(crop(0), centre + 1, base - 2, 0);
+            piece = this.stand("crop", crop(0), centre + 1, base - 2, 0);
           piece.base -= 2;
           this.gauges.push(({ farm }) => {
             const stage = clamp(Math.floor(farm.growth / 30 + roll * 0.7), 0, 3);
-            piece.image = crop(kind * 8 + stage * 2 + (farm.moisture < 4 + hash(x, y, 43) * 18 ? 1 : 0));
+            piece.style = kind * 8 + stage * 2 + (farm.moisture < 4 + hash(x, y, 43) * 18 ? 1 : 0);
+            piece.image = crop(piece.style);
           });
         }
       }),
@@ -225,6 +236,11 @@ export class Scenery {
       piece.asleep =
         late && snapshot.residents.every(({ home, verb, indoors }) => home !== slug || (indoors && verb === "sleep"));
     }
+  }
+
+  /** Turn lamps and windows on or off. @param {number} dark */
+  light(dark) {
+    for (const { piece } of this.lights) piece.on = dark > LAMPS_ON && !piece.asleep;
   }
 
   /** Whether nothing is drawn within reach of a point. @param {number} x @param {number} y @param {number} reach */

@@ -26,7 +26,7 @@ export class Sky {
   constructor() {
     this.hour = this.toHour = 12;
     this.weather = "clear";
-    this.rain = this.wind = this.cloud = this.wet = this.dark = 0;
+    this.rain = this.wind = this.cloud = this.wet = this.dusk = this.dark = 0;
     this.light = 0xffffff;
     /** How far the air has moved; it only ever grows, so a change of wind does not make things jump. */
     this.drift = 0;
@@ -63,6 +63,7 @@ export class Sky {
     const dusk = from[2] + (to[2] - from[2]) * along,
       gloom = this.rain * 0.62 + Math.max(0, this.cloud - 0.5) * 0.36;
     this.light = mix(mix(from[1], to[1], along), STORM, gloom * (1 - dusk ** 3 * 0.9));
+    this.dusk = dusk;
     this.dark = Math.min(1, dusk + this.rain * 0.3);
   }
 }

@@ -5,9 +5,15 @@ import { Diorama } from "./diorama.js";
 import { listen } from "./gestures.js";
 import { Operator } from "./operator.js";
 import { Renderer } from "./renderer.js";
-import { middleOf } from "./troupe.js";
 
 /** @typedef {import("./types.js").Snapshot} Snapshot */
+/**
+ * A way of looking at the town other than the flat one, as 3d/view.js makes.
+ * @typedef {object} View
+ * @property {Camera & {turn?: (dx: number, dy: number) => void}} camera
+ * @property {Pick<Renderer, "draw">} renderer
+ * @typedef {(canvas: HTMLCanvasElement, troupe: import("./troupe.js").Troupe) => View} ViewMaker
+ */
 
 // A tab that was hidden must not catch up in one leap of the camera.
 const LONGEST_FRAME_MS = 250;
@@ -22,11 +28,14 @@ const FINGER_CSS_PIXELS = 22;
  * @param {() => void} [options.onFrame] after each frame, when anchors have moved
  */
 export function createStage(canvas, { reducedMotion = false, onPick, onCamera, onFrame } = {}) {
-  const camera = new Camera(reducedMotion),
-    diorama = new Diorama(reducedMotion),
+  const flat = { camera: new Camera(reducedMotion), renderer: new Renderer(canvas) };
+  /** @type {View} */
+  let { camera, renderer } = flat;
+  /** @type {(() => void) | undefined} */
+  let onViewFault;
+  const diorama = new Diorama(reducedMotion),
     { troupe } = diorama;
-  const operator = new Operator(camera, troupe, (label) => onCamera?.(label)),
-    renderer = new Renderer(canvas);
+  const operator = new Operator(camera, troupe, (label) => onCamera?.(label));
   const stopped = new AbortController();
   /** @type {import("./renderer.js").Scene | null} */
   let scene = null;
@@ -63,12 +72,27 @@ export function createStage(canvas, { reducedMotion = false, onPick, onCamera, o
       // Said once, not sixty times a second.
       if (String(fault) !== lastFault) console.error("A frame of the town could not be drawn.", fault);
       lastFault = String(fault);
+      onViewFault?.();
     }
   }
 
-  /** @param {number} x @param {number} y */
-  const actorAt = (x, y) =>
-    troupe.at(camera.townX(x), camera.townY(y), Math.max(14, (FINGER_CSS_PIXELS * camera.ratio) / camera.scale));
+  /** The resident nearest a CSS pixel, within reach. @param {number} x @param {number} y */
+  function actorAt(x, y) {
+    let nearest = null,
+      least = Infinity;
+    for (const actor of troupe.actors) {
+      const middle = middleOf(actor),
+        distance = Math.hypot(middle.x - x, middle.y - y);
+      if (middle.scale && distance <= Math.min(least, Math.max(14 * middle.scale, FINGER_CSS_PIXELS))) [nearest, least] = [actor, distance];
+    }
+    return nearest;
+  }
+
+  /** @param {import("./actor.js").Actor} actor */
+  function middleOf(actor, above = 0) {
+    const { x, y, rise } = camera.spotOf(actor);
+    return stage.point(x, y, rise + above);
+  }
 
   listen(
     canvas,
@@ -83,7 +107,8 @@ export function createStage(canvas, { reducedMotion = false, onPick, onCamera, o
         if (scene) scene.hovered = actorAt(x, y)?.slug ?? "";
         canvas.style.cursor = scene?.hovered ? "pointer" : "";
       },
-      drag(dx, dy) {
+      drag(dx, dy, plain) {
+        if (plain && camera.turn) return camera.turn(dx, dy);
         operator.steer();
         camera.pan(-dx, -dy);
         camera.cut();
@@ -131,12 +156,25 @@ export function createStage(canvas, { reducedMotion = false, onPick, onCamera, o
     /** What the stories have put in the town. */
     fixtures: () => scene?.fixtures.storied ?? [],
 
-    /** A point of the town in CSS pixels within the canvas, and how many of those an art pixel is. @param {number} townX @param {number} townY */
-    point(townX, townY) {
-      const scale = camera.scale / camera.ratio,
-        x = (townX - camera.view.left) * scale,
-        y = (townY - camera.view.top) * scale;
-      return { x, y, scale, visible: x >= 0 && x <= cssWidth && y >= 0 && y <= cssHeight };
+    /**
+     * Look at the same town in another way, or with null as a flat picture again.
+     * @param {ViewMaker | null} make
+     * @param {() => void} [onFault] that view could not draw a frame
+     */
+    useView(make, onFault) {
+      ({ camera, renderer } = make?.(canvas, troupe) ?? flat);
+      onViewFault = onFault;
+      operator.handOver(camera);
+    },
+
+    /**
+     * A point of the town in CSS pixels within the canvas, and how many of those an art pixel is.
+     * @param {number} townX @param {number} townY @param {number} [rise] above the ground
+     */
+    point(townX, townY, rise = 0) {
+      const seen = camera.project({ x: townX, y: townY, rise }),
+        [x, y, scale] = [seen.x, seen.y, seen.scale].map((length) => length / camera.ratio);
+      return { x, y, scale, visible: scale > 0 && x >= 0 && x <= cssWidth && y >= 0 && y <= cssHeight };
     },
 
     /** In auto mode, frame these residents, the speaker first. @param {string[]} slugs @param {number} seconds */
@@ -161,6 +199,9 @@ export function createStage(canvas, { reducedMotion = false, onPick, onCamera, o
       camera.pan(dx, dy);
     },
 
+    /** Go round what is in shot, as a drag does, in a view that can. @param {number} dx @param {number} dy in CSS pixels */
+    turnBy: (dx, dy) => camera.turn?.(dx, dy),
+
     /**
      * The CSS pixels that the page covers at each edge; shots are centred in the rest.
      * @param {Partial<Camera["insets"]>} insets
@@ -173,8 +214,8 @@ export function createStage(canvas, { reducedMotion = false, onPick, onCamera, o
     anchor(slug) {
       const actor = troupe.bySlug.get(slug);
       if (!actor) return { x: 0, y: 0, feet: 0, visible: false };
-      const { x, y, scale, visible } = stage.point(actor.x, middleOf(actor) - 15);
-      return { x, y, feet: y + 25 * scale, visible };
+      const { x, y, visible } = middleOf(actor, 15 + camera.crown);
+      return { x, y, feet: middleOf(actor, -10).y, visible };
     },
 
     destroy() {

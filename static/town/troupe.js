@@ -56,25 +56,4 @@ export class Troupe {
       actors[j] = actor;
     }
   }
-
-  /**
-   * The resident nearest a point of the town, within reach.
-   * @param {number} x
-   * @param {number} y
-   * @param {number} reach
-   */
-  at(x, y, reach) {
-    let nearest = null;
-    for (const actor of this.actors) {
-      const distance = Math.hypot(actor.x - x, middleOf(actor) - y);
-      if (distance <= reach) [nearest, reach] = [actor, distance];
-    }
-    return nearest;
-  }
 }
-
-/** Someone indoors is shown by a badge this far above the doorstep. */
-export const BADGE_RISE = 46;
-
-/** The row at the middle of what stands for a resident. @param {Actor} actor */
-export const middleOf = (actor) => actor.y - (actor.presence > 0 ? 12 : BADGE_RISE);

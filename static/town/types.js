@@ -36,6 +36,7 @@
  * @property {Good[]} [goods]
  * @property {Office | null} [office]
  * @typedef {{type: string, time: number, salience: number, data: Record<string, any>}} StoryEvent
+ * @typedef {{x: number, y: number, rise: number}} Spot a point of the ground and a height above it, in art pixels
  * @typedef {{left: number, top: number, width: number, height: number}} View the visible part of the town, in art
  * pixels
  */

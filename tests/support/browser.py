@@ -6,6 +6,7 @@ import pytest
 
 NAMES = ("chromium", "chromium-browser", "google-chrome", "chrome")
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+WEBGL = "--enable-unsafe-swiftshader"
 
 
 @pytest.fixture(scope="module")
@@ -18,7 +19,7 @@ def browser():
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")  # Django takes that loop for async code.
         if not path and not shutil.which(playwright.chromium.executable_path):
             pytest.fail("No Chromium on PATH. Install it, or run `.venv/bin/playwright install chromium`.")
-        chromium = playwright.chromium.launch(executable_path=path, args=QUIET)
+        chromium = playwright.chromium.launch(executable_path=path, args=[*QUIET, WEBGL])
         yield chromium
         chromium.close()
 

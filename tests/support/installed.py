@@ -31,7 +31,13 @@ def check(command: str) -> None:
         page = stack.http.get("/").raise_for_status().text
         assets = re.findall(r'"(/static/[^"]+\.(?:js|css))"', page)
         assert assets, "The page names no script or style sheet."
-        for path in [*assets, "/admin/login/", "/static/admin/css/base.css", "/api/v1/schema/"]:
+        for path in [
+            *assets,
+            "/static/vendor/three/three.module.min.js",
+            "/admin/login/",
+            "/static/admin/css/base.css",
+            "/api/v1/schema/",
+        ]:
             stack.http.get(path).raise_for_status()
         assert stack.http.get(max(assets, key=lambda path: len(stack.http.get(path).text))).headers["Content-Encoding"]
         korean = stack.http.get("/", headers={"Accept-Language": "ko"}).text

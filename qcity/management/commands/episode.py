@@ -10,7 +10,7 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 from tqdm import tqdm
 
-from qcity.episodes import editing, making, material, rendering
+from qcity.episodes import editing, encoding, making, material, rendering
 from qcity.episodes.cut import Cut, NoEpisode, in_language
 from qcity.episodes.programs import RenderError
 from world import towns
@@ -27,6 +27,7 @@ class Command(BaseCommand):
         parser.add_argument("--town", default=towns.DEFAULT, help="The town's slug (default: %(default)s).")
         parser.add_argument("--follow", default="", metavar="SLUG", help="Tell one resident's day.")
         parser.add_argument("--vertical", action="store_true", help="1080x1920, for phones.")
+        parser.add_argument("--view", choices=encoding.GRAINS, default="2d", type=str.lower, help="3d is far slower.")
         what = parser.add_mutually_exclusive_group(required=True)
         what.add_argument("-o", "--output", type=Path, metavar="FILE", help="Where to write the MP4.")
         what.add_argument("--cut", action="store_true", help="Print the scenes and lines as JSON, and render nothing.")
@@ -45,13 +46,13 @@ class Command(BaseCommand):
             if options["cut"]:
                 self.stdout.write(json.dumps(asdict(cut), ensure_ascii=False))
             else:
-                self._write(town, cut, options["output"], options["vertical"])
+                self._write(town, cut, options["output"], options["vertical"], options["view"])
         except (NoEpisode, RenderError) as error:
             raise CommandError(str(error)) from error
         except OSError as error:
             raise CommandError(f"Could not write {options['output']}: {error.strerror or error}.") from error
 
-    def _write(self, town: Town, cut: Cut, path: Path, vertical: bool) -> None:
+    def _write(self, town: Town, cut: Cut, path: Path, vertical: bool, view: str) -> None:
         """The file appears whole or not at all, and a place that cannot be written fails before the work."""
         if path.is_dir():
             raise CommandError(f"{path} is a folder. Name the file, as in -o {path / 'episode.mp4'}.")
@@ -61,7 +62,7 @@ class Command(BaseCommand):
             tempfile.TemporaryDirectory(prefix=".qcity-episode-", dir=path.parent) as folder,
             tqdm(total=100, bar_format=shape, smoothing=0, mininterval=0.5 if self.stderr.isatty() else 10) as bar,
             rendering.render(
-                town, cut, vertical=vertical, progress=lambda share: bar.update(int(100 * share) - bar.n)
+                town, cut, vertical=vertical, view=view, progress=lambda share: bar.update(int(100 * share) - bar.n)
             ) as film,
         ):
             Path(shutil.copyfile(film.video, Path(folder, "episode"))).replace(path)

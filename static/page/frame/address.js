@@ -7,15 +7,16 @@ import { announce } from "./notices.js";
 
 /** @param {import("../signal/broadcast.js").Broadcast} broadcast @param {import("./camera.js").Camera} camera */
 export function startAddress(broadcast, camera) {
-  let followed = null;
+  let kept = String([null, null]);
+  const chosen = () => ({ follow: camera.following, view: camera.view });
 
-  /** A reload comes back to the same resident, and to the whole of a scene. */
+  /** A reload comes back to the same resident and view, and to the whole of a scene. */
   function keep() {
     const { replay, snapshot } = broadcast;
     if (!snapshot || "overlay" in document.body.dataset) return;
-    followed = camera.following;
+    kept = String(Object.values(chosen()));
     const span = replay?.until ? { seq: replay.from, until: replay.until } : { seq: replay && snapshot.seq };
-    const address = linkTo({ ...span, follow: followed });
+    const address = linkTo({ ...span, ...chosen() });
     if (location.search || address.includes("?")) history.replaceState(null, "", address);
   }
 
@@ -23,7 +24,7 @@ export function startAddress(broadcast, camera) {
   async function share() {
     const seq = broadcast.snapshot?.seq;
     const until = broadcast.replay?.until > seq ? broadcast.replay.until : null;
-    const url = new URL(linkTo({ seq, until, follow: camera.following }), location.href).href;
+    const url = new URL(linkTo({ seq, until, ...chosen() }), location.href).href;
     try {
       await navigator.clipboard.writeText(url);
       announce(_("Link to this moment copied."));
@@ -35,7 +36,7 @@ export function startAddress(broadcast, camera) {
   }
 
   broadcast.on("transport", keep);
-  camera.onShot(() => camera.following === followed || keep());
+  camera.onShot(() => String(Object.values(chosen())) === kept || keep());
   byId("share").addEventListener("click", share);
   broadcast.on("picture", () => {
     const recap = `/towns/${townSlug}/days/${dayOf(broadcast.snapshot.time)}/`;

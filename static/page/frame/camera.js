@@ -22,6 +22,9 @@ export class Camera {
   /** @type {{mode: "auto" | "follow" | "free", resident: string | null, place: string | null}} */
   shot = { mode: "auto", resident: null, place: null };
   size = { width: 0, height: 0 };
+  still = matchMedia("(prefers-reduced-motion: reduce)").matches;
+  /** As the address names it. @type {"3d" | null} */
+  view = null;
   /** The bands of the picture that the channel's own graphics cover, in CSS pixels. */
   insets = { top: 0, right: 0, bottom: 0, left: 0 };
   #frameListeners = [];
@@ -33,7 +36,7 @@ export class Camera {
     this.threads = threads;
     this.canvas = byId("stage");
     this.stage = createStage(this.canvas, {
-      reducedMotion: matchMedia("(prefers-reduced-motion: reduce)").matches,
+      reducedMotion: this.still,
       onPick,
       onCamera: (shot) => this.#onShot(shot),
       onFrame: () => this.#frameListeners.forEach((listener) => listener()),
@@ -56,6 +59,12 @@ export class Camera {
   /** The resident whom the viewer chose to follow. */
   get following() {
     return this.shot.mode === "follow" ? this.shot.resident : null;
+  }
+
+  /** Note the viewer's choice, which may take a while to load. @param {"3d" | null} view */
+  chooseView(view) {
+    this.view = view;
+    this.#onShot(this.shot);
   }
 
   /** @param {() => void} listener */
@@ -93,11 +102,12 @@ export class Camera {
       "zoom-out": () => stage.zoomBy(1 / ZOOM_STEP),
     };
     for (const [id, act] of Object.entries(buttons)) byId(id).addEventListener("click", act);
+    const arrow = (dx, dy) => ({ shiftKey }) => (shiftKey && this.view ? stage.turnBy(-dx, -dy) : stage.panBy(dx, dy));
     const keys = {
-      ArrowLeft: () => stage.panBy(-PAN_STEP, 0),
-      ArrowRight: () => stage.panBy(PAN_STEP, 0),
-      ArrowUp: () => stage.panBy(0, -PAN_STEP),
-      ArrowDown: () => stage.panBy(0, PAN_STEP),
+      ArrowLeft: arrow(-PAN_STEP, 0),
+      ArrowRight: arrow(PAN_STEP, 0),
+      ArrowUp: arrow(0, -PAN_STEP),
+      ArrowDown: arrow(0, PAN_STEP),
       "+": buttons["zoom-in"],
       "=": buttons["zoom-in"],
       "-": buttons["zoom-out"],
@@ -107,7 +117,7 @@ export class Camera {
     this.canvas.addEventListener("keydown", (event) => {
       if (!Object.hasOwn(keys, event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
-      keys[event.key]();
+      keys[event.key](event);
     });
   }
 

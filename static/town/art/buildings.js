@@ -1,6 +1,6 @@
 // Homes, the cafe, the tavern, the market and the workshop, each painted to fit whatever footprint the map gives it.
 import { Facade } from "./facade.js";
-import { TEXTURES, awning, chimney, hippedRoof } from "./masonry.js";
+import { TEXTURES, hippedRoof } from "./masonry.js";
 import {
   AMBER,
   BLOSSOM,
@@ -23,7 +23,7 @@ import { ship } from "./ship.js";
 
 /** @typedef {import("./palette.js").Ramp} Ramp @typedef {import("./facade.js").Style} Style */
 
-const of = (/** @type {keyof TEXTURES} */ name, /** @type {Ramp} */ ramp) => ({ texture: TEXTURES[name], ramp });
+export const of = (/** @type {keyof TEXTURES} */ name, /** @type {Ramp} */ ramp) => ({ texture: TEXTURES[name], ramp });
 
 /** @type {Style[]} */
 export const HOME_STYLES = [
@@ -47,7 +47,7 @@ const TANKARD = [".wwwww...", "wwwwwww..", ".YwYYo888", ".YYYYo..8", ".YYYYo..8"
 const KEG = [".33332.", "3444332", "6777665", "3444332", "3444332", "6777665", "3444332", ".33322."];
 const CUP = ["..7..7...", "...7..7..", ".........", "rrrrrrr..", "rRRRRrrrr", "rRRRRrr.r", ".rRRrrrr.", "222222222"];
 const GEAR = ["...yy...", ".yYYYyy.", ".Yy11yy.", "yY1..1y3", "yY1..1y3", ".yy11y3.", ".yyyy33.", "...33..."];
-const SCALES = ["....1....", "111111111", ".1..1..1.", ".1..1..1.", "ooo.1.ooo", "....1....", "..11111.."];
+export const SCALES = ["....1....", "111111111", ".1..1..1.", ".1..1..1.", "ooo.1.ooo", "....1....", "..11111.."];
 const HEAP = [
   [5, 9],
   [1, 9],
@@ -56,7 +56,7 @@ const HEAP = [
   [7, 12],
   [5, 14],
 ];
-const PRODUCE = [
+export const PRODUCE = [
   [KEY.R, KEY.r],
   [KEY.G, KEY.g],
   [KEY.o, AMBER[2]],
@@ -84,7 +84,7 @@ function cafe(facade) {
     pix.stamp([".ww....44.", ".www..3443"], x - 5, base - 10);
   }
   facade.door(CAFE.paint);
-  if (facade.wallHeight > 28) awning(pix, left - 2, base - 33, width + 4, 12, RED, CREAM);
+  if (facade.wallHeight > 28) facade.awning(left - 2, base - 33, width + 4, 12, RED);
   facade.sign(gable.x, gable.y + 1, CUP, CREAM[5]);
 }
 
@@ -101,7 +101,7 @@ function tavern(facade) {
 
 /** @param {Facade} facade */
 function workshop(facade) {
-  const { pix, base, doorX, top } = facade;
+  const { pix, base, doorX } = facade;
   const gable = facade.shell(WORKSHOP);
   const w = facade.width >= 64 && doorX > 20 && doorX < facade.width - 8 ? 24 : 12;
   for (const { x } of facade.bays(20, w / 2 + 2))
@@ -114,11 +114,7 @@ function workshop(facade) {
     pix.rect(doorX - 1, base - 13, 1, 11, WOOD[0]).rect(doorX - 15, base - 25, 30, 2, STONE[0]);
   }
   facade.sign(gable.x, gable.y + 1, GEAR, WOOD[0]);
-  if (facade.flue) {
-    facade.flue.y -= 8;
-    chimney(pix, facade.flue.x - 4, facade.flue.y, 22, RED);
-  }
-  pix.stamp(["...y...", "Y..y.Y.", "YYYYYYY", "Y..y.Y.", "...5...", "...5...", "...5..."], gable.x - 3, top - 7);
+  facade.forge(gable.x);
 }
 
 /** An open hall whose crates empty as the town's food runs out. @param {Facade} facade @param {number} stock 0 to 1 */
@@ -155,7 +151,7 @@ function market(facade, stock) {
     of("shingle", WOOD),
     Math.min(9, width / 5),
   );
-  awning(pix, left - 3, hem - canopy, width + 6, canopy, TEAL, CREAM);
+  facade.awning(left - 3, hem - canopy, width + 6, canopy, TEAL);
   facade.sign(left + width / 2, hem - canopy - 6, SCALES, STRAW[5]);
   for (const x of [left + 8, left + width - 12]) {
     pix.rect(x + 1, hem, 2, 1, INK);
@@ -164,16 +160,23 @@ function market(facade, stock) {
 }
 
 /**
+ * @param {Facade} facade
  * @param {import("../types.js").Place} place
- * @param {{lit: boolean, style: number, stock: number}} state `style` indexes HOME_STYLES
+ * @param {number} style indexes HOME_STYLES
+ * @param {number} stock 0 to 1
  */
-export function paintBuilding(place, { lit, style, stock }) {
-  const facade = new Facade(place, lit);
+export function dress(facade, place, style, stock) {
   if (place.look === "ship") ship(facade);
   else if (place.look === "tavern") tavern(facade);
   else if (place.kind === "cafe") cafe(facade);
   else if (place.kind === "market") market(facade, stock);
   else if (place.kind === "workshop") workshop(facade);
   else home(facade, HOME_STYLES[style % HOME_STYLES.length]);
+}
+
+/** @param {import("../types.js").Place} place @param {{lit: boolean, style: number, stock: number}} state */
+export function paintBuilding(place, { lit, style, stock }) {
+  const facade = new Facade(place, lit);
+  dress(facade, place, style, stock);
   return { canvas: facade.pix.outline().canvas(), panes: facade.panes, flue: facade.flue };
 }

@@ -1,5 +1,5 @@
 // What all buildings share: a shell of walls and roof sized to the footprint, and the doors and windows set into it.
-import { chimney, frame, gabledRoof, hippedRoof, wall } from "./masonry.js";
+import { awning, chimney, frame, gabledRoof, hippedRoof, wall } from "./masonry.js";
 import { clamp, hash } from "./noise.js";
 import { AMBER, CREAM, KEY, LEAF, RED, SHADOW, SLATE, STONE, WATER, WOOD, shade } from "./palette.js";
 import { Pix, TILE } from "./pix.js";
@@ -19,6 +19,8 @@ import { Pix, TILE } from "./pix.js";
 
 /** Room around the footprint for eaves, ridges and chimneys. */
 export const OVERHANG = { side: 4, top: 24 };
+
+export const VANE = ["...y...", "Y..y.Y.", "YYYYYYY", "Y..y.Y.", "...5...", "...5...", "...5..."];
 
 /** A building being painted: its pixels, its measurements, and where its light and smoke come from. */
 export class Facade {
@@ -105,14 +107,23 @@ export class Facade {
       .stamp(emblem, cx - 4, cy - 4);
   }
 
-  /**
-   * Walls, roof and chimney. Returns the middle of the gable, where a sign or an attic window goes.
-   * @param {Style} style
-   */
-  shell(style) {
-    const { pix, left, width, eaves, top, wallHeight } = this;
-    const depth = eaves - top,
-      middle = left + width / 2;
+  /** @param {number} x @param {number} y @param {number} w @param {number} h @param {Ramp} stripe */
+  awning(x, y, w, h, stripe) {
+    awning(this.pix, x, y, w, h, stripe, CREAM);
+  }
+
+  /** A forge's tall chimney, and a weather vane over the gable. @param {number} gableX */
+  forge(gableX) {
+    if (this.flue) {
+      this.flue.y -= 8;
+      chimney(this.pix, this.flue.x - 4, this.flue.y, 22, RED);
+    }
+    this.pix.stamp(VANE, gableX - 3, this.top - 7);
+  }
+
+  /** The front wall, up to the eaves. @param {Style} style */
+  wall(style) {
+    const { pix, left, width, eaves, wallHeight } = this;
     wall(pix, left, eaves, width, wallHeight, style.wall);
     frame(pix, left, eaves, width, wallHeight, style.wall.ramp === STONE ? STONE : WOOD);
     if (style.ivy) {
@@ -120,6 +131,17 @@ export class Facade {
         hash(i >> 1, j >> 1, width) * 13 > i + 3 ? shade(LEAF, 2 + hash(i, j >> 1) * 2.4) : -1,
       );
     }
+  }
+
+  /**
+   * Walls, roof and chimney. Returns the middle of the gable, where a sign or an attic window goes.
+   * @param {Style} style
+   */
+  shell(style) {
+    const { pix, left, width, eaves, top } = this;
+    const depth = eaves - top,
+      middle = left + width / 2;
+    this.wall(style);
     let gable = { x: middle, y: eaves - 8 };
     if (style.shape === "gable") {
       const rise = Math.min(Math.round(width / 3), depth - 8);

@@ -15,7 +15,7 @@ export const CALM = 0,
   LOW = 2,
   CROSS = 3;
 
-const HEAD = [
+export const HEAD = [
   "..llllll..",
   ".llllssss.",
   "slssssssss",
@@ -27,7 +27,7 @@ const HEAD = [
   ".sssssssz.",
   "..zzzzzz..",
 ];
-const TORSO = [".ciiiic.", "CCCccccu", "CCcccccu", "Cccccccu", "Cccccccu", "uuuuuuuu"];
+export const TORSO = [".ciiiic.", "CCCccccu", "CCcccccu", "Cccccccu", "Cccccccu", "uuuuuuuu"];
 const TORSO_SIDE = [".cccc.", "uccCCc", "uccccC", "uccccc", "uccccc", "uuuuuu"];
 const LEGS = {
   still: ["tttttttT", "tttTtttT", "ttT..ttT", "ttT..ttT", "221..221", "111..111"],
@@ -38,16 +38,16 @@ const LEGS = {
   sideSeated: ["", "", "", "", ".Tttttttt2", ".TTTTTTTT1"],
 };
 /** Brows, eyes and mouth from row 12, for each mood. */
-const FACES = [
+export const FACES = [
   ["..........", "..lk..kl..", "..wk..kw..", ".p......p.", "....mm...."],
   ["..........", "..lk..kl..", "..wk..kw..", ".pp....pp.", "....MM...."],
   ["...z..z...", "..z....z..", "..wk..kw..", "..c.......", "....mm...."],
   ["..k....k..", "...k..k...", "..wk..kw..", ".pp....pp.", "...mmmm..."],
 ];
-const ASLEEP = ["..........", "..........", "..kk..kk..", ".p......p.", "....mm...."];
+export const ASLEEP = ["..........", "..........", "..kk..kk..", ".p......p.", "....mm...."];
 
 /** @param {Outfit} outfit */
-function keyOf({ skin, hair, shirt, trousers, accent }) {
+export function keyOf({ skin, hair, shirt, trousers, accent }) {
   return {
     body: {
       ...KEY,

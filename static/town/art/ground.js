@@ -49,12 +49,12 @@ function road(x, y, depth) {
  * @param {number} x
  * @param {number} y
  * @param {Field} paved
- * @param {number[][]} wells
+ * @param {number[][]} wells each one's centre, the reach of its paving, and how much its rings are flattened
  */
 function cobble(x, y, paved, wells) {
-  for (const [cx, cy, reach] of wells) {
+  for (const [cx, cy, reach, flattened] of wells) {
     const dx = x + 0.5 - cx,
-      dy = (y + 0.5 - cy) * 1.3;
+      dy = (y + 0.5 - cy) * flattened;
     if (Math.abs(dx) > reach || paved(x, y) < 0.6) continue;
     const inward = reach - Math.hypot(dx, dy);
     if (inward < 0) continue;
@@ -97,16 +97,16 @@ const TUFTS = [
   ["l.l", "d.d"],
 ];
 const TUFT_KEY = { d: GRASS[1], l: GRASS[5] };
-const BLOOMS = [
+export const BLOOMS = [
   ["..ff..", ".fYYf.", ".fYof.", "G.ff.G", "egeege", ".eeee."],
   [".f.f.", ".fff.", ".fff.", "G.e.G", "egege"],
   ["..f..", ".fwf.", "gefeg", ".eee."],
 ];
-const PETALS = [KEY.w, KEY.P, KEY.Y, KEY.V, KEY.R, KEY.w];
+export const PETALS = [KEY.w, KEY.P, KEY.Y, KEY.V, KEY.R, KEY.w];
 const LILY = [".GGg.g", "GGgggg", ".geee."];
 
-/** Tufts, flowers, pebbles and lily pads. @param {Pix} pix @param {string[]} map @param {Field} wet */
-function scatter(pix, map, wet) {
+/** Tufts, flowers, pebbles and lily pads. @param {Pix} pix @param {string[]} map @param {Field} wet @param {boolean} plan */
+function scatter(pix, map, wet, plan) {
   map.forEach((row, ty) =>
     [...row].forEach((tile, tx) => {
       for (let n = 0; n < 6; n++) {
@@ -115,7 +115,7 @@ function scatter(pix, map, wet) {
           y = ty * TILE + Math.floor(n * 2.4);
         const onGrass = GRASS.includes(pix.at(x, y + 3)) && GRASS.includes(pix.at(x + 3, y));
         const petal = pick(PETALS, hash(tx >> 1, ty >> 1, n ? 1 : 0));
-        if (tile === "*" && onGrass && n % 3 < 2) pix.stamp(pick(BLOOMS, roll), x, y, { ...KEY, f: petal });
+        if (tile === "*" && !plan && onGrass && n % 3 < 2) pix.stamp(pick(BLOOMS, roll), x, y, { ...KEY, f: petal });
         else if (onGrass && roll < 0.2) pix.stamp(pick(TUFTS, roll * 5), x, y, TUFT_KEY);
         else if (onGrass && roll > 0.985) pix.stamp(["f", "e"], x, y, { f: petal, e: GRASS[1] });
         else if (tile === "=" && !onGrass && roll < 0.05) pix.stamp(["88.", "776"], x, y);
@@ -130,16 +130,21 @@ function scatter(pix, map, wet) {
 
 /**
  * @param {string[]} map rows of equal length
- * @param {number[][]} wells each one's centre, and the reach of its paving, in pixels
- * @returns {{ground: Pix, drought: Pix, puddles: Pix}} the last two are laid over the first when the weather calls for
- * them
+ * @param {import("../types.js").Place[]} places
+ * @param {boolean} [plan] as seen from straight above, with nothing in it that should stand up: no bank and no flower
+ * @returns {{ground: Pix, drought: Pix, puddles: Pix, water: Pix}} `drought` and `puddles` are laid over the ground when
+ * the weather calls for them, and `water` marks which of its pixels are water
  */
-export function paintGround(map, wells) {
+export function paintGround(map, places, plan = false) {
+  const wells = places
+    .filter(({ kind }) => kind === "well")
+    .map(({ x, y, w, h }) => [(x + w / 2) * TILE, (y + h / 2) * TILE + (plan ? 0 : 4), w * 8 + (plan ? 32 : 39), plan ? 1 : 1.3]);
   const width = map[0].length * TILE,
     height = map.length * TILE;
   const ground = new Pix(width, height),
     drought = new Pix(width, height),
-    puddles = new Pix(width, height);
+    puddles = new Pix(width, height),
+    water = new Pix(width, height);
   const trodden = fieldOf(map, "=#"),
     paved = fieldOf(map, "#"),
     tilled = fieldOf(map, ",");
@@ -151,9 +156,9 @@ export function paintGround(map, wells) {
     const bay = wet(x, y) > 0.1 ? (noise(x / 13, y / 11, 18) - 0.5) * 0.3 + wobble * 0.25 : 0,
       shore = wet(x, y) + bay;
     if (shore > 0.46) {
-      const bank = wet(x, y - 4) + bay;
-      if (bank < 0.46) return SOIL[hash(x >> 1, y >> 1, 14) < 0.3 ? 2 : 3];
-      if (wet(x, y - 7) + bay < 0.46) return WATER[1];
+      water.dot(x, y, WATER[2]);
+      if (!plan && wet(x, y - 4) + bay < 0.46) return SOIL[hash(x >> 1, y >> 1, 14) < 0.3 ? 2 : 3];
+      if (!plan && wet(x, y - 7) + bay < 0.46) return WATER[1];
       if (shore < 0.5) return WATER[4];
       const depth = deep(x, y - 4) + (noise(x / 14, y / 3, 15) - 0.5) * 0.22;
       return depth > 0.97 ? mix(WATER[1], WATER[2], 0.5) : WATER[depth > 0.68 ? 2 : 3];
@@ -176,6 +181,6 @@ export function paintGround(map, wells) {
     const gloom = wooded(x, y) + blades;
     return gloom > 0.62 ? LEAF[2] : gloom > 0.42 ? GRASS[1] : gloom > 0.3 ? GRASS[2] : grass(x, y);
   });
-  scatter(ground, map, wet);
-  return { ground, drought, puddles };
+  scatter(ground, map, wet, plan);
+  return { ground, drought, puddles, water };
 }

@@ -7,7 +7,7 @@ const LAMP_HEAD = ["...5...", "..565..", ".56665.", "5555555", ".5fff5.", ".5fFf
 const LAMP = [...LAMP_HEAD, "...6...", "..565..", ...Array(13).fill("...6..."), "..665..", "..655..", ".66555."];
 
 /** @type {Record<string, string[]>} */
-const PROPS = {
+export const PROPS = {
   barrel: [
     "..44443..",
     ".4222223.",
@@ -227,11 +227,16 @@ const WILTED = [
   ["..122..", ".1...2.", ".1...y.", ".1.22y.", "21.1.y.", "y.11...", "..1..2."],
 ];
 
-/** One tile of plants. The code is kind * 8 + stage * 2 + (1 if wilted), with stages 0 to 3. */
+/** One plant. The code is kind * 8 + stage * 2 + (1 if wilted), with stages 0 to 3. @param {number} code */
+export function plantRows(code) {
+  const stage = (code >> 1) & 3;
+  return code & 1 ? WILTED[stage >> 1] : stage < 2 ? SEEDLINGS[stage] : CROPS[code >> 3][stage - 2];
+}
+
+/** One tile of them. */
 export const crop = painted((/** @type {number} */ code) => {
-  const stage = (code >> 1) & 3,
+  const rows = plantRows(code),
     wilted = code & 1;
-  const rows = wilted ? WILTED[stage >> 1] : stage < 2 ? SEEDLINGS[stage] : CROPS[code >> 3][stage - 2];
   const plant = new Pix(11, 11).stamp(rows, (11 - rows[0].length) >> 1, 10 - rows.length);
   if (!wilted) plant.outline(0.6);
   return new Pix(20, 14).paste(plant, 0, 0).paste(plant, 8, 1).canvas();

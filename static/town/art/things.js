@@ -50,14 +50,19 @@ const WRAPPINGS = [
   [KEY.P, KEY.p],
 ];
 
-/** An object by its type's slug: "paper-lantern" is a lantern, and an unknown type is a parcel in its own colour. */
-export const thing = painted((/** @type {string} */ type) => {
-  const known = Object.keys(THINGS).find((name) => type.includes(name));
+/** An object by its type's slug: "paper-lantern" is a lantern, and an unknown type is a parcel in its own colour. @param {string} type */
+export function designOf(type) {
+  const name = Object.keys(THINGS).find((known) => type.includes(known));
   const [f, d] = WRAPPINGS[seedOf(type) % WRAPPINGS.length];
-  return Pix.of(known ? THINGS[known] : PARCEL, { ...KEY, f, d }).canvas();
+  return { name: name ?? "parcel", rows: name ? THINGS[name] : PARCEL, key: { ...KEY, f, d } };
+}
+
+export const thing = painted((/** @type {string} */ type) => {
+  const { rows, key } = designOf(type);
+  return Pix.of(rows, key).canvas();
 });
 
-const BOARD = [
+export const BOARD = [
   ".rrrrrrrrrrrrrrrr.",
   "rRRRRRRRRRRRRRRRrr",
   ".3111111111111112.",

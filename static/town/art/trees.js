@@ -75,7 +75,7 @@ function pine(seed) {
   return pix.outline(0.8, PINE[0]);
 }
 
-const FOLIAGE = { oak: LEAF, apple: LEAF, cherry: BLOSSOM, maple: AMBER };
+export const FOLIAGE = { oak: LEAF, apple: LEAF, cherry: BLOSSOM, maple: AMBER };
 
 /** Frames (upright, stirred, bent) for a name such as "oak:2". */
 export const treeFrames = painted((/** @type {string} */ name) => {

@@ -6,25 +6,26 @@ import { AMBER, KEY, LEAF, SHADOW, SLATE, SOIL, STONE, WATER, WHITE, WOOD, shade
 import { Pix, TILE } from "./pix.js";
 
 /** The gauge is this many pixels tall, so the well has one picture more than that. */
-const WELL_STEPS = 28;
-const CLEAR_DRINK = [0x7fd8f5, 0xc4f2ff, 0x3fb4f0, 0x3fb4f0, 0x3fb4f0, 0x2a8ad8];
-const AMBER_DRINK = [4, 5, 3, 3, 3, 2].map((step) => AMBER[step]);
+export const WELL_STEPS = 28;
+export const CLEAR_DRINK = [0x7fd8f5, 0xc4f2ff, 0x3fb4f0, 0x3fb4f0, 0x3fb4f0, 0x2a8ad8];
+export const AMBER_DRINK = [4, 5, 3, 3, 3, 2].map((step) => AMBER[step]);
 
 /** Only an empty well looks empty. @param {{level: number, capacity: number}} well */
 export function wellStep({ level, capacity }) {
   return level > 0 && capacity > 0 ? Math.min(WELL_STEPS, Math.max(1, Math.round((level / capacity) * WELL_STEPS))) : 0;
 }
 
+/** The colour of the gauge's float. @param {number} step */
+export const floatAt = (step) => (step / WELL_STEPS < 0.15 ? KEY.R : step / WELL_STEPS < 0.4 ? KEY.Y : WHITE);
+
 /** @param {Pix} pix @param {number} x @param {number} base @param {number} step */
 function gauge(pix, x, base, step, drink = CLEAR_DRINK) {
-  const share = step / WELL_STEPS,
-    top = base - WELL_STEPS - 5;
-  const float = share < 0.15 ? KEY.R : share < 0.4 ? KEY.Y : WHITE;
+  const top = base - WELL_STEPS - 5;
   pix.rect(x, top - 1, 8, WELL_STEPS + 3, WOOD[1]).fill(x + 1, top, 6, WELL_STEPS, (i, j) => {
     if (WELL_STEPS - j <= step) return drink[i];
     return j % 7 === 0 && j && i > 2 ? STONE[3] : SLATE[i === 1 ? 1 : 0];
   });
-  pix.rect(x - 1, top + WELL_STEPS - step - 1, 10, 2, float);
+  pix.rect(x - 1, top + WELL_STEPS - step - 1, 10, 2, floatAt(step));
   pix
     .stamp(["...cc...", "..cBBb..", "..BBbb..", "yYYYyyy3"], x, top - 5, drink === CLEAR_DRINK ? KEY : { ...KEY, c: drink[1], B: drink[2], b: drink[5] })
     .stamp(["yYYYyyy3", "88888876", "77777766"], x, base - 4);

@@ -63,9 +63,12 @@ function plot(pix, frame) {
   }
 }
 
+/** @param {number} seed */
+export const pavilionRoof = (seed) => [RED, TEAL, SLATE, PLUM][seed % 4];
+
 /** Whatever else a host may have a town build: a pavilion, in colours of its own. @type {Painter} */
 function pavilion(pix, frame, seed) {
-  const roof = [RED, TEAL, SLATE, PLUM][seed % 4];
+  const roof = pavilionRoof(seed);
   pix.fill(4, 28, 26, 5, (i, j) => STONE[j < 3 ? 4 : i % 5 ? 2 : 1]);
   pix.fill(8, 16, 18, 13, (i, j) => (i > 5 && i < 12 && j > 3 ? WOOD[0] : CREAM[j < 2 ? 1 : 3]));
   for (const x of [6, 26]) pix.fill(x, 16, 2, 14, (i) => WOOD[3 - i]);
@@ -73,12 +76,20 @@ function pavilion(pix, frame, seed) {
   if (frame >= 0) pix.rect(16, 1, 1, 6, WOOD[1]).fill(17, 1, 5, 3, (i, j) => (i > 3 && j === frame ? -1 : KEY.Y));
 }
 
-/** By a word in the project's slug or name: how it is painted, and whether it is dug rather than raised. @type {[RegExp, Painter, boolean][]} */
+const PAINTERS = { pump, spring, plot, pavilion };
+/** By a word in the project's slug or name: what it is, and whether it is dug rather than raised. @type {[RegExp, keyof PAINTERS, boolean][]} */
 const KINDS = [
-  [/pump|펌프/, pump, false],
-  [/spring|well|pond|cistern|fountain|샘|우물/, spring, true],
-  [/plot|garden|orchard|밭/, plot, true],
+  [/pump|펌프/, "pump", false],
+  [/spring|well|pond|cistern|fountain|샘|우물/, "spring", true],
+  [/plot|garden|orchard|밭/, "plot", true],
+  [/./, "pavilion", false],
 ];
+
+/** @param {string} words */
+export function kindOf(words) {
+  const [, name, dug] = KINDS.find(([pattern]) => pattern.test(words.toLowerCase()));
+  return { name, dug };
+}
 
 /** Pegs and string, a hole that widens, and its spoil. @param {Pix} pix @param {number} stage */
 function digging(pix, stage) {
@@ -104,10 +115,10 @@ function raising(pix, whole, stage) {
 
 /** A project's pictures: one for each stage, and a finished one's as frames. The key is its slug and name. */
 export const work = painted((/** @type {string} */ words) => {
-  const [, paint, dug] = KINDS.find(([pattern]) => pattern.test(words.toLowerCase())) ?? [null, pavilion, false];
+  const { name, dug } = kindOf(words);
   const whole = (/** @type {number} */ frame) => {
     const pix = new Pix(WIDTH, HEIGHT);
-    paint(pix, frame, seedOf(words));
+    PAINTERS[name](pix, frame, seedOf(words));
     return pix;
   };
   return painted((/** @type {number} */ stage) => {
@@ -121,7 +132,7 @@ export const work = painted((/** @type {string} */ words) => {
 });
 
 /** @type {Record<string, string[]>} */
-const PIECES = {
+export const PIECES = {
   ballot: [
     ".......www........",
     ".......wRw........",

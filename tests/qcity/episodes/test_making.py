@@ -187,6 +187,20 @@ def test_a_shot_becomes_h264_and_aac_with_the_town_and_its_words_in_the_picture(
     assert shares[-1] == 1 and (tmp_path / encoding.POSTER).read_bytes().startswith(b"\x89PNG")
 
 
+def test_a_shot_in_3d_is_drawn_twice_as_fine_under_the_same_words(town, tmp_path, monkeypatch):
+    monkeypatch.setattr(encoding, "WIDE", encoding.Frame(160, 90))
+    cut = editing.cut(material.gather(town, 1))
+    scene = next(scene for scene in cut.scenes if scene.kind == "action")
+    shots = [timing.Shot(scene, 0, (timing.TimedLine(scene.lines[0], 0.01, 0.1, 0.13),))]
+    sound.mix(shots, {}, tmp_path / encoding.SOUND)
+    rendering.shoot(town, cut, shots, tmp_path, False, lambda share: None, "3d")
+
+    command = ["ffmpeg", "-v", "error", "-i", encoding.POSTER, "-f", "rawvideo", "-pix_fmt", "gray", "-"]
+    raw = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
+    poster = np.frombuffer(raw, np.uint8).reshape(360, 640)
+    assert (poster[::2] == poster[1::2]).all() and (poster[::4] != poster[2::4]).mean() > 0.05
+
+
 def test_a_viewer_asks_within_limits_and_follows_the_episode_until_it_is_ready(
     town, client, studio, settings, monkeypatch
 ):

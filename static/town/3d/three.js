@@ -1,0 +1,2 @@
+// The one place that knows where Three.js lies.
+export * from "../../vendor/three/three.module.min.js";
