@@ -1,5 +1,5 @@
 // Puts in the town what comes and goes: loose objects, works, goods, the ballot box, the law, and the birds.
-import { WORK_FRAMES, FINISHED } from "../art/works.js";
+import { FINISHED, WORK_FRAMES } from "../art/works.js";
 import { stageOf, wordsOf } from "../fixtures.js";
 import { propModel } from "./models/props.js";
 import { ballotModel, boardModel, stallModel, thingModel } from "./models/things.js";
@@ -23,6 +23,7 @@ const MODELS = {
 export function putFixtures(movables, { fixtures, ambience, sky }, clock) {
   const { scenery } = movables.materials;
   for (const { kind, about, x, y } of fixtures.all) {
+    if (about.picture) continue;
     const [key, build] = MODELS[kind](about, clock);
     movables.put(`${kind}:${key}`, build, [x, 0, y - (kind === "project" ? 6 : 2)], 0, scenery);
   }

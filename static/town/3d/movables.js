@@ -19,7 +19,7 @@ export class Movables {
   /**
    * Show a model in this frame.
    * @param {string} key the same for models that are alike
-   * @param {() => import("./shape.js").Shape} build
+   * @param {() => Pick<import("./shape.js").Shape, "geometry">} build
    * @param {number[]} at
    * @param {number} [turn]
    */

@@ -4,6 +4,7 @@ import { Air } from "./air.js";
 import { Blocks } from "./blocks.js";
 import { Cast } from "./cast.js";
 import { Daylight } from "./daylight.js";
+import { Easels } from "./easels.js";
 import { putFixtures } from "./fixtures.js";
 import { paintHeavens } from "./heavens.js";
 import { Lamplight } from "./lamplight.js";
@@ -27,6 +28,7 @@ class Renderer {
   materials = new Materials();
   movables = new Movables(this.materials);
   cast = new Cast(this.movables);
+  easels = new Easels(this.movables);
   air = new Air();
   /** What is built for one map. @type {{scenery: object, terrain: Terrain, blocks: Blocks, lamplight: Lamplight} | null} */
   built = null;
@@ -61,6 +63,7 @@ class Renderer {
     blocks.update(camera);
     this.cast.update(scene, camera, clock, elapsed);
     putFixtures(movables, scene, clock);
+    this.easels.update(scene.fixtures.all.filter(({ about }) => about.picture));
     for (const { x, y, haloUntil, presence } of scene.troupe.actors) {
       if (presence && now < haloUntil) movables.put("halo", haloModel, [x, 0.4, y]).scale.setScalar(1 + (Math.floor(clock / 180) % 3) * 0.16);
     }

@@ -1,8 +1,10 @@
 """The stage in 3D. WebGL is slow without a GPU, so the tests share one small picture and draw few frames."""
 
+import io
 import math
 
 import pytest
+from PIL import Image
 
 from tests.static.town.rig import anchor, mount, odd_town, resident, shot_after, snapshot
 
@@ -113,6 +115,24 @@ def test_the_water_and_the_lights_tell_the_well_s_level_and_the_hour(page):
         COUNT, [[*unlit, unlit[0] | {"time": 27 * 3600, "residents": asleep}], [0xFD, 0xE3, 0x8A]]
     )
     assert lit > dark + 50
+
+
+def test_an_easel_shows_its_picture_and_loses_it_when_it_is_taken_down(page):
+    picture = io.BytesIO()
+    Image.new("RGB", (40, 30), "#ff00ff").save(picture, "PNG")
+    answers = [{"body": picture.getvalue()}, {"body": "gone"}]
+    page.route("**/picture.jpg", lambda route: route.fulfill(**answers.pop(0)))
+    objects = [{"id": 1, "type": "notice", "x": 16, "y": 11, "holder": None, "picture": "/picture.jpg"}]
+    page.evaluate("(objects) => { stage.show((town = { ...town, objects })); stage.follow('cy'); }", objects)
+
+    def pixels_once(painted):
+        sprite = "frame[0].fixtures.all[0].frames[0].getContext('2d').getImageData(16, 15, 1, 1).data[1]"
+        page.wait_for_function(f"({sprite} === 0) === {str(painted).lower()}", polling=20)
+        return page.evaluate(COUNT, [[{}], [245, 0, 245]])[0]
+
+    assert pixels_once(True) > 500
+    page.evaluate("import('/town/art/easel.js').then(({ rehang }) => rehang())")
+    assert pixels_once(False) == 0
 
 
 def test_any_footprint_work_and_good_is_modelled_in_few_draws_and_a_new_map_frees_the_old(page):
