@@ -1,9 +1,13 @@
 """Fixtures that every area shares: real servers, a whole running stack, and a browser."""
 
+import gc
+from functools import lru_cache
+
+import numpy as np
 import pytest
 import redis
 from django.conf import settings
-from django.db import connections
+from django.db import connection, connections
 from django.test.utils import setup_databases
 
 from agents.llm import embedder
@@ -23,7 +27,11 @@ def servers():
 @pytest.fixture(scope="session")
 def django_db_setup(servers, django_test_environment, django_db_blocker):
     with django_db_blocker.unblock():
+        with connection.cursor() as cursor:  # Nothing here need outlive a power cut.
+            cursor.execute("ALTER SYSTEM SET fsync = off")
+            cursor.execute("SELECT pg_reload_conf()")
         setup_databases(verbosity=0, interactive=False, serialized_aliases=())
+    gc.freeze()  # What has been imported is never garbage.
     yield
     connections.close_all()  # The database goes with the temporary home.
 
@@ -44,7 +52,17 @@ def quick_passwords(settings):
 
 @pytest.fixture(scope="session", autouse=True)
 def embedder_on_disk():
-    embedder.prepare_english()
+    """The real model, asked once for each batch: test after test embeds the same town."""
+    load = embedder._english
+
+    def remembering():
+        tokenizer, encode = load()
+        known = lru_cache(4096)(lambda rows: encode(*np.array(rows)))
+        return tokenizer, lambda *arrays: known(tuple(tuple(map(tuple, array.tolist())) for array in arrays))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(embedder, "_english", remembering)
+        embedder.prepare_english()
 
 
 @pytest.fixture

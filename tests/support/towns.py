@@ -1,18 +1,25 @@
 """The default town, and ways to move it on inside a test."""
 
+from functools import cache
+
 import pytest
 
 from agents.llm import registry
 from agents.minds import Minds
-from qcity.engine import headless, tick
+from qcity.engine import headless, tick, townfiles
 from tests.support.fakes import FakeBackend
-from world import clock, scene
-from world.towns import load_default
+from world import clock, scene, towns
+from world.towns import reading
+
+
+@cache
+def default_file():
+    return reading.read(towns.shipped()[towns.DEFAULT])
 
 
 @pytest.fixture
 def town(db):
-    return load_default()
+    return townfiles.create(default_file()).town
 
 
 @pytest.fixture

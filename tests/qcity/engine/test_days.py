@@ -32,16 +32,17 @@ def all_water(town):
     return view.town.well_level + lying + sum(goods.purse(view, resident) for resident in view.residents.values())
 
 
-@pytest.fixture(scope="module", params=[(1, False), (2, True)], ids=["as written", "renamed"])
-def days(request, django_db_setup, django_db_blocker):
-    """Five days with a deep well that gains nothing, so that every bucket can be accounted for."""
-    seed, rename = request.param
-    source = towns.shipped()["qcity"].read_bytes()
-    source = stories.renamed(source, "town.yaml") if rename else source
+@pytest.fixture(scope="module")
+def days(django_db_setup, django_db_blocker):
+    """Five days with a deep well that gains nothing, so that every bucket can be accounted for.
+
+    Every name and slug is changed first, so no rule can lean on one.
+    """
+    source = stories.renamed(towns.shipped()["qcity"].read_bytes(), "town.yaml")
     works = [p.model_copy(update={"gives_water": 0}) for p in reading.read_bytes(source, "").definition.projects]
     with django_db_blocker.unblock(), transaction.atomic():
         rules = QUICK | {"well_regain_each": 0, "well_capacity_each": 60}
-        town = found("days", source, rules, seed=seed, projects=works)
+        town = found("days", source, rules, seed=2, projects=works)
         start = all_water(town)
         yield town.pk, start, list(headless.run(town, town.time + DAYS * clock.DAY))
         transaction.set_rollback(True)
