@@ -86,7 +86,7 @@ def live_a_day():
 
 
 @pytest.fixture(scope="module")
-def lived(django_db_setup, django_db_blocker, classifier_ready):
+def lived(django_db_setup, django_db_blocker):
     with django_db_blocker.unblock(), transaction.atomic():
         before = restart_ids(lambda name: MARK)
         try:
