@@ -87,6 +87,11 @@ class Pull:
         return -2.5
 
 
+def scruple(character: Traits) -> float:
+    """The urge against drawing more than one may."""
+    return 0.5 + 3.5 * character.scruples
+
+
 def crops_want_water(scene: Scene, resident: Resident) -> bool:
     workplace = scene.places.get(resident.workplace)
     farms = workplace is not None and workplace.kind == "fields" and clock.hour(scene.town.time) < 16
@@ -109,7 +114,7 @@ def urges(
     def urge(action: Action) -> float:
         total = max(pull.toward(action), (wanted or {}).get(action, -99))
         if action.verb == "draw" and elections.over_ration(scene, resident, action.amount):
-            total -= 1 if scene.story.law and scene.story.law.toll else 0.5 + 3.5 * pull.traits.scruples
+            total -= 1 if scene.story.law and scene.story.law.toll else scruple(pull.traits)
         if step and action == plans.action(step):
             total += APPOINTED if step["appointment"] else PLANNED
         elif action != doing:

@@ -1,6 +1,6 @@
 """How things stand for one resident: all that its choices may rest on."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,7 +13,7 @@ from world.ledger import Story
 from world.models import Resident
 from world.scene import Scene
 from world.story import goods
-from world.terms import Move
+from world.terms import Aim, Move
 
 CIRCLE = 10
 """How many neighbours a resident considers going to, nearest first."""
@@ -81,6 +81,15 @@ class Outlook:
         wrongs = (belief for belief in self.convictions() if belief.fact.who == slug and belief.fact.gravity)
         wrongs = (belief for belief in wrongs if (belief.fact.kind, belief.fact.whom) != ("bribed", self.me.slug))
         return sorted(wrongs, key=lambda belief: -belief.fact.gravity * belief.sure)
+
+    def stake(self, why: Sequence[Aim], causes: Sequence[int]) -> float:
+        """The weight of the want that a step serves, or 0 if either may rest on an outsider's unproven word."""
+        hearsay = [b for b in self.inner.beliefs if not b.first_hand and any(piece.source for piece in b.evidence)]
+        if any(seq in causes for belief in hearsay for seq in belief.causes):
+            return 0.0
+        rumoured = {belief.fact.who for belief in hearsay} - {""}
+        own = (want for want in self.inner.wants if not want.source and want.aim.whom not in rumoured)
+        return max((want.weight for want in own if want.aim in why), default=0.0)
 
     def since(self, key: str) -> float:
         """Hours since that was last tried."""

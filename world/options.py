@@ -128,7 +128,7 @@ def _deed(scene: Scene, resident: Resident, action: Action, place: Place) -> str
     if action.verb == "store" and place.slug == resident.home:
         return _("put water by at home")
     phrases = {"search": _("search %(place)s"), "store": _("hide water at %(place)s")}
-    return phrases.get(action.verb, _("fetch water from my store")) % {"place": place.name}
+    return phrases.get(action.verb, _("fetch water from the store")) % {"place": place.name}
 
 
 def _at_place(resident: Resident, action: Action, place: Place) -> str:

@@ -90,8 +90,8 @@ def act(thinking: Thinking) -> Acted:
     chosen, by = offered[choice.index], "model" if thinking.caller else "instinct"
     decision.prompt, decision.chosen, decision.voice = asdict(choosing.question(context)), choice.index, counsel.words
     decision.options = [
-        {"label": option.label, "verb": option.action.verb, "target": option.action.target, "p": round(p, 4)}
-        for option, p in zip(offered, choice.distribution, strict=True)
+        choosing.option(o.label, o.action.verb, o.action.target, p, learned, _serves(thinking, o.action, steps))
+        for o, p, learned in zip(offered, choice.distribution, choice.learned, strict=True)
     ]
     payload = {"resident": resident.slug, **asdict(chosen.action), "by": by}
     step = steps.get(chosen.action)
@@ -147,6 +147,13 @@ def _urges(
             regard = thinking.outlook.regard(action.target) / REGARD_PER_NAT
             urges[index] += abs(regard) if action.verb == "talk" else 3 * regard
     return urges
+
+
+def _serves(thinking: Thinking, action: Action, steps: Mapping[Action, Step]) -> float:
+    """One's own work is wanted too, by the diligent most."""
+    if step := steps.get(action):
+        return thinking.outlook.stake(step.why, step.causes)
+    return thinking.traits.diligence / 2 * (action == Action("work", thinking.resident.workplace))
 
 
 def _continued(context: Context, label: str, more: str) -> Prompt:

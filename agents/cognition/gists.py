@@ -1,6 +1,10 @@
-"""A move in a few words that follow "I will", for the model to choose among."""
+"""A move in a few words that follow "I will", for the model to choose among.
 
-from world.story.acts import ACTS
+Sleep knows a move by these words, and viewers read them of a resident. So an answer names whom it is given to, and
+none says "I" or "my".
+"""
+
+from world.story.acts import ACTS, YES_OR_NO
 from world.story.phrases import Phrases
 from world.terms import Move
 from world.vernacular import gettext as _
@@ -17,7 +21,7 @@ def _phrase(move: Move) -> str:
     if move.act == "tell" and move.fact:
         if move.lie:
             return _("make up a story about %(who)s")
-        told = {"backs": _("say how I will vote"), "loves": _("talk about love"), "helped": _("speak well of %(who)s")}
+        told = {"backs": _("talk about the vote"), "loves": _("talk about love"), "helped": _("speak well of %(who)s")}
         told["shows"] = _("talk about the picture")
         return _("tell on %(who)s") if move.fact.gravity else told.get(move.fact.kind, _("share some news"))
     if move.act == "chat":
@@ -25,9 +29,11 @@ def _phrase(move: Move) -> str:
     if move.act == "shrug" and move.lie:
         return _("pretend not to know")
     if move.act == "give" and move.gives and move.gives.debt:
-        return _("pay what I owe")
+        return _("pay the debt")
     if move.act == "promise" and move.gives and move.gives.debt:
         return _("ask for more time")
     if move.act == "declare" and move.topic and move.topic.kind == "love":
-        return _("declare my love")
+        return _("declare love for %(name)s")
+    if move.act in YES_OR_NO and move.gives and move.gets and move.gets.by and move.gives.kind == move.gets.kind:
+        return _("lend to %(name)s") if move.act == "accept" else _("refuse to lend to %(name)s")
     return _(ACTS[move.act].gist)

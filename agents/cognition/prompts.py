@@ -24,7 +24,7 @@ from world.terms import Aim, pack
 from world.towns.values import as_sentence
 from world.vernacular import gettext as _
 
-VERSION = 4
+VERSION = 5
 TRANSLATED = ("en", "ko")
 SENSATIONS = 3
 FRESH_RECALLS = 3

@@ -1,6 +1,6 @@
 """The decision `turn`: choosing a move in a conversation, and finding words for it.
 
-    logit = the model's leaning + the move's urge
+    logit = the base model's leaning + what the adapter has learned + the move's urge
 
 With no model the same dice draw from the urges alone, and the move airs as a caption.
 """
@@ -14,7 +14,7 @@ from agents.cognition import choosing, gists, kinds, prompts, wording
 from agents.cognition.choosing import Vector
 from agents.cognition.kinds import Cue, Kind
 from agents.cognition.thinking import Effects, Thinking
-from agents.llm.seam import ModelError, Prompt
+from agents.llm.seam import ModelError, Prompt, Scores
 from agents.minds import Minds
 from agents.models import Decision
 from agents.outlook import Outlook, attempt
@@ -73,12 +73,17 @@ def turn(thinking: Thinking) -> Turned:
         return {}
     offered = repertoire.candidates(view, talk)
     labels = [gists.label(move, wording.phrases(thinking, move), talk.listener) for move, _urge in offered]
-    leaning = _leaning(thinking, talk, labels) if thinking.caller and len({*labels}) > 1 else np.zeros(len(labels))
+    leaning = learned = np.zeros(len(labels))
+    if len({*labels}) > 1:
+        decision.prompt = asdict(asked := _question(thinking, talk))
+        if thinking.caller:
+            here, learned = choosing.weigh(thinking.caller, asked, labels)
+            leaning = _leaning(thinking, asked, labels, here) + learned
     decision.chosen = _draw(view, talk, offered, leaning)
     move, shares = offered[decision.chosen][0], choosing.softmax(np.array([urge for _move, urge in offered]) + leaning)
     decision.options = [
-        {"label": label, "verb": "talk", "target": talk.listener, "p": round(p, 4)}
-        for label, p in zip(labels, shares, strict=True)
+        choosing.option(label, "talk", talk.listener, p, shift, view.stake(one.why, one.causes))
+        for label, p, shift, (one, _urge) in zip(labels, shares, learned, offered, strict=True)
     ]
     payload = {"resident": resident.slug, "turn": len(talk.lines), "move": pack(move), "text": None}
     payload |= {"last": _had_enough(view, talk, move), "by": "model" if thinking.caller else "instinct"}
@@ -92,19 +97,20 @@ def turn(thinking: Thinking) -> Turned:
     return {"unaided": _draw(view, talk, offered)}
 
 
-def _leaning(thinking: Thinking, talk: Conversation, labels: Sequence[str]) -> Vector:
-    """Each move's score here, less its score for anyone at any time, so that no move wins by being short or common."""
-    other, options = thinking.scene.residents[talk.listener], choosing.continuations(labels)
+def _question(thinking: Thinking, talk: Conversation) -> Prompt:
+    other = thinking.scene.residents[talk.listener]
     setting = (prompts.acquaintance(thinking, thinking.relationship(other), other), prompts.body(thinking))
     # Nothing is recalled: the resident's last prompt then stays cached, and what matters is in the moves.
     context = prompts.train_of_thought(thinking, [], " ".join(filter(None, setting)), so_far(thinking, talk))
-    asked = context.prompt(_("What do I say next?"), _("I will"))
-    thinking.decision.prompt = asdict(asked)
-    here = thinking.model.score("decide", asked, options)
+    return context.prompt(_("What do I say next?"), _("I will"))
+
+
+def _leaning(thinking: Thinking, asked: Prompt, labels: Sequence[str], here: Scores) -> Vector:
+    """Each move's score here, less its score for anyone at any time, so that no move wins by being short or common."""
     if not here.exact:
         return np.where(np.array(here.logprobs) == max(here.logprobs), FURTHEST, 0.0)
     bare = replace(asked, system=_("You are a villager."), user=_("What do I say next?"))
-    lift = SAY * np.subtract(here.logprobs, _anywhere(thinking, bare, options))
+    lift = SAY * np.subtract(here.logprobs, _anywhere(thinking, bare, choosing.continuations(labels)))
     return np.asarray(np.clip(lift - np.median(lift), -FURTHEST, FURTHEST))
 
 

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import gguf
 import numpy as np
 
 from agents.llm import cores, trie, weights
@@ -40,6 +41,9 @@ class LocalBackend(CompletionBackend):
         self._read: Tokens = ()
         self._last_batch = 0
         self._adapters: OrderedDict[str, Any] = OrderedDict()
+        self._shallow: set[str] = set()
+        """The adapters that change only the last feed-forward layer, which no cached state depends on."""
+        self._applied = ("", 0.0)
         self._closed = False
 
     def close(self) -> None:
@@ -131,18 +135,20 @@ class LocalBackend(CompletionBackend):
     def slot(self, call: Call) -> Iterator[None]:
         """Put the call's adapter and cached prompt in the context. A call that names no slot starts cold."""
         adapter = call.adapter if call.adapter and call.adapter.scale else None
-        key = SlotKey(call.cache, adapter.checksum, adapter.scale) if adapter else SlotKey(call.cache)
+        applied = (adapter.checksum, adapter.scale) if adapter else ("", 0.0)
+        if applied != self._applied:
+            self.engine.use_adapter(self._adapter(adapter) if adapter else None, applied[1])
+            self._applied = applied
+            while len(self._adapters) > ADAPTERS_LOADED:
+                self.engine.free_adapter(self._adapters.popitem(last=False)[1])
+        key = SlotKey(call.cache) if applied[0] in self._shallow else SlotKey(call.cache, *applied)
         if key != self._key or not key.name:
-            handle = self._adapter(adapter) if adapter else None
             saved = self.slots.take(key)
             if self._key.name and self._read:
                 self.engine.keep(len(self._read))
                 self.slots.put(self._key, Saved(self._read, self.engine.save()))
-            self.engine.use_adapter(handle, key.scale)
             restored = self.engine.restore(saved.state if saved else None)
             self._key, self._read = key, saved.tokens if saved and restored else ()
-            while len(self._adapters) > ADAPTERS_LOADED:
-                self.engine.free_adapter(self._adapters.popitem(last=False)[1])
         with self.engine.limited(self.deadline - time.monotonic()):
             yield
 
@@ -150,6 +156,9 @@ class LocalBackend(CompletionBackend):
         if adapter.checksum not in self._adapters:
             weights.verify(adapter)
             self._adapters[adapter.checksum] = self.engine.load_adapter(adapter.path)
+            last = f"blk.{self.engine.layers - 1}.ffn_"
+            if all(tensor.name.startswith(last) for tensor in gguf.GGUFReader(adapter.path).tensors):
+                self._shallow.add(adapter.checksum)
         self._adapters.move_to_end(adapter.checksum)
         return self._adapters[adapter.checksum]
 

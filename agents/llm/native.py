@@ -69,6 +69,7 @@ class Engine:
         if not self.model:
             raise _failure(f"Could not load {path.name}")
         self.vocab: Any = lib.llama_model_get_vocab(self.model)
+        self.layers = lib.llama_model_n_layer(self.model)
         self.vocabulary_size = lib.llama_vocab_n_tokens(self.vocab)
         # Recurrent state can be neither cut back to a prefix nor branched cheaply.
         if lib.llama_model_is_recurrent(self.model) or lib.llama_model_is_hybrid(self.model):

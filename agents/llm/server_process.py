@@ -54,12 +54,14 @@ class ServerProcess:
 
     def routing(self, call: Call) -> dict[str, Any]:
         """The request's slot and adapter. Every scale is given, zeros too: an adapter left out is still applied."""
-        if call.cache not in self._slots:
-            self._slots[call.cache] = self._slots.popitem(last=False)[1]
-        self._slots.move_to_end(call.cache)
+        # A choice is scored with the adapter and without, and the server empties a slot whose adapter changes.
+        name = f"{call.cache} adapted" if call.adapter else call.cache
+        if name not in self._slots:
+            self._slots[name] = self._slots.popitem(last=False)[1]
+        self._slots.move_to_end(name)
         scales = {call.adapter.checksum: call.adapter.scale} if call.adapter else {}
         lora = [{"id": number, "scale": scales.get(known.checksum, 0.0)} for number, known in enumerate(self._adapters)]
-        return {"id_slot": self._slots[call.cache], "lora": lora}
+        return {"id_slot": self._slots[name], "lora": lora}
 
     def close(self) -> None:
         self._closed = True

@@ -11,7 +11,10 @@ from agents.llm.trie import Tokens
 
 @dataclass(frozen=True)
 class SlotKey:
-    """State computed under one adapter is wrong under any other, so the adapter is part of the key."""
+    """State computed under one adapter is wrong under any other, so the adapter is part of the key.
+
+    The exception is one that changes nothing before the last layer's attention. It leaves the state as the base does.
+    """
 
     name: str
     adapter: str = ""

@@ -20,7 +20,7 @@ class Tally(models.Model):
 
 
 class Experience(models.Model):
-    """One action or conversation turn, and how it went. It holds no text: the decision does."""
+    """One action or conversation turn, and how it went. It holds nobody's words: the decision does."""
 
     mind = models.ForeignKey(Mind, models.CASCADE, related_name="experiences", db_index=False)
     decision = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="+")
@@ -33,6 +33,14 @@ class Experience(models.Model):
     company = models.FloatField(default=50, help_text="That need when it ended.")
     energy = models.FloatField(default=50, help_text="That need when it ended.")
     reward = models.FloatField(null=True, help_text="With what followed from it. Set in the next sleep.")
+
+    deed = models.TextField(blank=True, help_text="The label of the option that it was.")
+    move = models.BooleanField(default=False, help_text="Whether it was a turn of talk.")
+    whom = models.TextField(blank=True, help_text="The slug of the resident that it was done with.")
+    before = models.JSONField(default=dict, help_text="The resident's needs and water when it began.")
+    outcome = models.JSONField(default=dict, help_text="What it changed. `agents.sleep.foresight` has the terms.")
+    promised = models.JSONField(default=list, help_text="The numbers of the promises that were given or got in it.")
+    settled = models.JSONField(default=dict, help_text="By number, the outcomes of promises that ended meanwhile.")
 
     class Meta:
         indexes = (models.Index(fields=("mind", "time"), name="experience_mind_time"),)
@@ -107,6 +115,10 @@ class Adapter(models.Model):
     exam = models.JSONField(default=list, help_text="The marks at each scale tried.")
     probe = models.JSONField(default=list, help_text="How it chooses in the situations that everyone is asked about.")
     bare_probe = models.JSONField(default=list, help_text="The same, for the base alone.")
+
+    dream = models.JSONField(default=dict, help_text="The dream that mattered most, as viewers are shown it.")
+    changes = models.JSONField(default=list, help_text="Choices that the exam found likelier or less likely.")
+    untold = models.BooleanField(default=False, help_text="Whether the town has yet to be told of those.")
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("mind", "version"), name="adapter_version"),)

@@ -17,6 +17,8 @@ os.environ.setdefault("PYTORCH_NVML_BASED_CUDA_CHECK", "1")
 import torch
 
 RANK, ALPHA = 8, 16
+TOP_RANK = 16
+"""For an adapter that changes one matrix."""
 MODULES = list(architectures.PROJECTIONS)
 FP32_BYTES = 1_000_000_000
 """A checkpoint up to this size is simply widened to fp32."""
@@ -38,12 +40,25 @@ class Loaded:
 
 
 def load(
-    folder: Path, layers: int, context: int, seed: int, *, all_layers: bool, modules: Sequence[str] = MODULES
+    folder: Path,
+    layers: int,
+    context: int,
+    seed: int,
+    *,
+    all_layers: bool,
+    modules: Sequence[str] = MODULES,
+    top: bool = False,
 ) -> Loaded:
-    """Nothing may import transformers or peft before this does: Unsloth patches them as they load."""
+    """Nothing may import transformers or peft before this does: Unsloth patches them as they load.
+
+    With `top`, the adapter is on the last layer's `down_proj` alone, as dreams train it.
+    """
     cuda = torch.cuda.is_available()
+    shape: dict[str, Any] = {"r": RANK, "lora_alpha": ALPHA, "target_modules": list(modules)}
+    if top:
+        shape |= {"r": TOP_RANK, "target_modules": ["down_proj"], "layers_to_transform": [layers - 1]}
     if cuda and importlib.util.find_spec("unsloth"):
-        return _unsloth(folder, context, seed, list(modules))
+        return _unsloth(folder, context, seed, shape)
 
     from peft import LoraConfig, get_peft_model
     from transformers import AutoModelForCausalLM
@@ -64,24 +79,22 @@ def load(
             widen_on_use(model)
             _trim_after_layers(model)
     # On a CPU only the top third learns, which spares two thirds of the backward pass and of the activations.
-    frozen = 0 if cuda or all_layers else layers - max(1, layers // 3)
+    frozen = layers - 1 if top else 0 if cuda or all_layers else layers - max(1, layers // 3)
     learning = list(range(frozen, layers)) if frozen else None
     torch.manual_seed(seed)
-    config = LoraConfig(r=RANK, lora_alpha=ALPHA, target_modules=list(modules), layers_to_transform=learning)
+    config = LoraConfig(**shape | {"layers_to_transform": learning})
     config.task_type = "CAUSAL_LM"
     sparing = narrow_activations if large else nullcontext
     return Loaded(get_peft_model(model, config), engine, "cuda" if cuda else "cpu", dtype, frozen, sparing)
 
 
-def _unsloth(folder: Path, context: int, seed: int, modules: list[str]) -> Loaded:
+def _unsloth(folder: Path, context: int, seed: int, shape: dict[str, Any]) -> Loaded:
     from unsloth import FastLanguageModel
 
     model, _ = FastLanguageModel.from_pretrained(
         model_name=str(folder), max_seq_length=context, load_in_4bit=True, use_exact_model_name=True
     )
-    model = FastLanguageModel.get_peft_model(
-        model, r=RANK, lora_alpha=ALPHA, target_modules=modules, use_gradient_checkpointing="unsloth", random_state=seed
-    )
+    model = FastLanguageModel.get_peft_model(model, **shape, use_gradient_checkpointing="unsloth", random_state=seed)
     FastLanguageModel.for_training(model)
     return Loaded(model, "unsloth, 4-bit", "cuda", _gpu_dtype())
 

@@ -7,6 +7,7 @@ against the bare base, so that they cannot wear away a little each night.
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import Any
 
 import numpy as np
 from django.utils.translation import gettext as _
@@ -14,12 +15,15 @@ from django.utils.translation import gettext as _
 from agents.cognition import choosing, faults, prompts
 from agents.cognition.prompts import Context
 from agents.llm.seam import AdapterRef, Backend, Call, Prompt, Sampling, Scores
+from agents.sleep.dreams import Dream
 from agents.sleep.examples import Example
 
 SCALES = (1.0, 0.5, 0.25)
 VARIETY_KEPT = 0.7
 EAR_KEPT = 0.8
 LINES = 3
+NOTICEABLE = 0.05
+"""The least change in a chance that viewers are told of."""
 TIMEOUT = 1800.0
 """The exam gives way to the town, so it may be slow."""
 
@@ -42,14 +46,14 @@ class Manner:
 class Marks:
     scale: float
     gain: float
-    """In the mean log-probability of rewarded choices that were left out of training."""
+    """In the worth of what it would choose, at moments that were left out of training."""
     manner: Manner | None = None
     bare: Manner | None = None
 
     @property
     def fault(self) -> str:
         if self.gain <= 0 or self.manner is None or self.bare is None:
-            return "It did not make the rewarded choices likelier."
+            return "It did not make the better choices likelier."
         if self.manner.variety < VARIETY_KEPT * self.bare.variety:
             return "It narrowed the choice of actions."
         if self.manner.ear < EAR_KEPT * self.bare.ear:
@@ -83,16 +87,51 @@ def everyday_situations() -> list[str]:
 class Examiner:
     def __init__(self, backend: Backend, language: str, cache: str = "exam") -> None:
         self.backend, self.language, self.cache = backend, language, cache
+        self._known: dict[object, Scores] = {}
 
     def distribution(self, prompt: Prompt, labels: Sequence[str], adapter: AdapterRef | None) -> Distribution:
         """The model's part of a decision, as the town computes it."""
-        return choosing.softmax(choosing.leaning(self.scores(prompt, labels, adapter)))
+        bare, adapted = self.scores(prompt, labels, None), self.scores(prompt, labels, adapter)
+        return choosing.softmax(choosing.leaning(bare) + choosing.shift(bare, adapted))
 
     def scores(self, prompt: Prompt, labels: Sequence[str], adapter: AdapterRef | None) -> Scores:
-        return self.backend.score(prompt, choosing.continuations(labels), Call(self.cache, adapter, timeout=TIMEOUT))
+        if (key := (prompt, tuple(labels), adapter)) not in self._known:
+            call = Call(self.cache, adapter, timeout=TIMEOUT)
+            self._known[key] = self.backend.score(prompt, choosing.continuations(labels), call)
+        return self._known[key]
 
-    def likelihood(self, examples: Sequence[Example], adapter: AdapterRef | None) -> float:
-        return fmean(log_likelihood(self.scores(e.prompt, e.options, adapter), e.chosen) for e in examples)
+    def chances(self, dream: Dream, adapter: AdapterRef | None) -> Distribution:
+        """Of each option at that waking moment, urges and all, had the resident had this adapter."""
+        labels = [branch.label for branch in dream.branches]
+        logits = np.array([np.log(branch.p + 1e-5) - branch.learned for branch in dream.branches])
+        if adapter:
+            logits += choosing.shift(*(self.scores(dream.waking, labels, one) for one in (None, adapter)))
+        return choosing.softmax(logits)
+
+    def likelihood(self, examples: Sequence[Dream | Example], adapter: AdapterRef | None) -> float:
+        """How well it chooses: for a dream the worth to expect, and for an example the choice's log-probability."""
+        return fmean(
+            float(np.dot(self.chances(one, adapter), [branch.worth for branch in one.branches]))
+            if isinstance(one, Dream)
+            else log_likelihood(self.scores(one.prompt, one.options, adapter), one.chosen)
+            for one in examples
+        )
+
+    def changes(self, new: AdapterRef, old: AdapterRef | None, left_out: Sequence[Dream]) -> list[dict[str, Any]]:
+        """At each moment, the move in a chance that is worth most, whichever way it went. The largest first."""
+        found: dict[str, dict[str, Any]] = {}
+        for dream in left_out:
+            was, now = (self.chances(dream, adapter) for adapter in (old, new))
+            moves = []
+            for branch in dream.ranked:
+                alike = [other.label == branch.label for other in dream.branches]
+                chance = {"was": round(float(np.dot(was, alike)), 2), "now": round(float(np.dot(now, alike)), 2)}
+                if branch.because and abs(chance["now"] - chance["was"]) >= NOTICEABLE:
+                    moves.append((abs((chance["now"] - chance["was"]) * branch.worth), branch, chance))
+            if moves:
+                _weight, branch, chance = max(moves, key=lambda move: move[0])
+                found.setdefault(branch.label, {"deed": branch.label, "to": branch.whom} | chance)
+        return sorted(found.values(), key=lambda change: -abs(change["now"] - change["was"]))
 
     def probe(self, adapter: AdapterRef | None) -> list[Distribution]:
         """Choices on prompts that are the same for everyone, so that only the weights can tell residents apart."""
@@ -125,8 +164,10 @@ class Examiner:
                 fit.add(line)
         return len(fit)
 
-    def sit(self, new: AdapterRef, old: AdapterRef | None, left_out: Sequence[Example]) -> list[Marks]:
+    def sit(self, new: AdapterRef, old: AdapterRef | None, left_out: Sequence[Dream | Example]) -> list[Marks]:
         """The marks at each scale tried, from full strength down to the first that passes."""
+        for one in left_out:  # Both adapters in turn, while the model has the prompt at hand.
+            self.likelihood([one], old), self.likelihood([one], new)
         persona, before = left_out[0].prompt.system, self.likelihood(left_out, old)
         results: list[Marks] = []
         bare = None

@@ -1,4 +1,4 @@
-"""A resident's rewarded decisions, as text to train on."""
+"""A resident's rewarded decisions, as text to imitate. It is the baseline of `qcity bench sleep`."""
 
 import random
 from collections.abc import Sequence

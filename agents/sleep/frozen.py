@@ -1,4 +1,4 @@
-"""The layers below the adapter never change. They read each example once, from where it departs from the last."""
+"""For imitation: the layers below the adapter read each example once, from where it departs from the last."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""One resident's turn to train: choose the examples, train, sit the exam, and go live or say why not."""
+"""One resident's turn to train: dream, train, sit the exam, and go live or say why not."""
 
 import logging
 import shutil
@@ -18,10 +18,10 @@ from agents.llm import card, cores, libraries, registry, weights
 from agents.llm.hub import Progress
 from agents.llm.seam import AdapterRef, Backend, ModelError
 from agents.models import Adapter, Mind, Night
-from agents.sleep import adapters, examples, files, sources, training
+from agents.sleep import adapters, dreams, files, sources, training
 from agents.sleep.adapters import Base, Status
+from agents.sleep.dreams import Dream
 from agents.sleep.exam import Examiner
-from agents.sleep.examples import Example
 from world import chance
 from world.rules import Rules
 
@@ -38,8 +38,8 @@ class Skipped(Exception):
 class Lesson:
     row: Adapter
     base: Base
-    taught: Sequence[Example]
-    left_out: Sequence[Example]
+    taught: Sequence[Dream]
+    left_out: Sequence[Dream]
     old: AdapterRef | None
     old_weights: Path | None
     seed: int
@@ -68,7 +68,7 @@ def learn(night: Night, rules: Rules, progress: Progress) -> Adapter:
             if on_card:
                 loan.enter_context(card.borrowed())
             how: dict[str, Any] = {"seed": lesson.seed, "seconds": rules.training_seconds, "threads": spec.threads}
-            report = training.train(
+            report = training.rank(
                 folder, base, lesson.taught, parent=lesson.old_weights, watch=watch, card=on_card, **how
             )
             if not on_card:
@@ -76,6 +76,7 @@ def learn(night: Night, rules: Rules, progress: Progress) -> Adapter:
             elif report.get("device") == "cpu":
                 _on_cpu.add(lesson.base.identity)
             trained = lesson.taught[: report["trained"]]
+            report["options"] = sum(len(dream.ranked) for dream in trained)
             mine.update(training=report, examples=[e.experience for e in trained], sources=_sources(trained))
             progress(f"Examining {night.mind}", None)
             # In a thread of its own, since this one takes the town's lock and must keep its priority.
@@ -104,8 +105,8 @@ def workroom() -> Path:
     return settings.QCITY_HOME / "training"
 
 
-def _sources(taught: Sequence[Example]) -> list[int]:
-    return sorted({source for example in taught for source in example.sources})
+def _sources(taught: Sequence[Dream]) -> list[int]:
+    return sorted({source for dream in taught for source in dream.sources})
 
 
 def _prepare(night: Night, rules: Rules) -> Lesson:
@@ -118,12 +119,12 @@ def _prepare(night: Night, rules: Rules) -> Lesson:
     # After a rollback, the days that taught the unwanted adapter would only teach it again.
     spent = mind.adapters.filter(base=base.identity, status=Status.ROLLED_BACK).aggregate(at=Max("through", default=0))
     after = max(parent.through if parent else 0, spent["at"])
-    lived = examples.gather(mind, after=after, now=night.time, with_replies=rules.train_on_replies)
-    good = examples.rewarded(lived)
-    if not good:
-        raise Skipped(f"Fewer than {examples.FEWEST} of its own decisions have gone well since it last learned.")
+    with translation.override(mind.resident.town.language):
+        dreamt = dreams.dream(mind, after=after, since=spent["at"], now=night.time, with_replies=rules.train_on_replies)
+    if len(dreamt) < dreams.FEWEST:
+        raise Skipped(f"Fewer than {dreams.FEWEST} of its choices have mattered since it last learned.")
     seed = chance.number(mind.resident.town.seed, mind.resident.slug, "sleep", night.version)
-    taught, left_out = examples.split(good, seed)
+    taught, left_out = dreams.choose(dreamt)
     with transaction.atomic():
         # The row stands before training starts, so that a takedown in the meantime finds it.
         tainted = sources.withdrawn(_sources(taught))
@@ -135,9 +136,10 @@ def _prepare(night: Night, rules: Rules) -> Lesson:
             night=night,
             day=night.day,
             base=base.identity,
-            through=lived[-1].experience,
-            examples=[example.experience for example in taught],
-            left_out=[example.experience for example in left_out],
+            through=mind.experiences.filter(reward__isnull=False).latest("id").pk,
+            examples=[dream.experience for dream in taught],
+            left_out=[dream.experience for dream in left_out],
+            dream=dreams.shown(taught[0]),
             sources=_sources(taught),
         )
     return Lesson(row, base, taught, left_out, old, old_weights, seed, mind.resident.town.language)
@@ -163,8 +165,10 @@ def _examine(lesson: Lesson, path: Path) -> dict[str, object]:
         if best.fault:
             return record | {"status": Status.REJECTED, "reason": results[0].fault}
         reason = f"Served at scale {best.scale:g}. At full strength: {results[0].fault}" if results[0].fault else ""
-        probes = {"probe": examiner.probe(AdapterRef(path, checksum, best.scale)), "bare_probe": examiner.probe(None)}
-        return record | probes | {"status": Status.PASSED, "scale": best.scale, "reason": reason}
+        served = AdapterRef(path, checksum, best.scale)
+        record |= {"probe": examiner.probe(served), "bare_probe": examiner.probe(None)}
+        record |= {"changes": examiner.changes(served, lesson.old, lesson.left_out), "untold": True}
+        return record | {"status": Status.PASSED, "scale": best.scale, "reason": reason}
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """The night: the tick marks it as due, and the sleep worker sees it through."""
 
+import math
 import shutil
 from collections.abc import Sequence
 from time import monotonic, sleep
@@ -11,13 +12,17 @@ from agents.llm import locks
 from agents.llm.hub import Progress, silent
 from agents.minds import Minds
 from agents.models import Adapter, Decision, Experience, Mind, Night, Tally
-from agents.sleep import consolidation, learning
+from agents.sleep import consolidation, learning, waking
 from agents.sleep.experiences import Follower
 from world import clock, rows
 from world.models import Town
 from world.rules import Rules
 
 TALLY = rows.Query(lambda town: Tally.objects.filter(town=town))
+EVERY = 3
+"""Each resident has a turn to train at least once in this many nights."""
+SHARE = 0.25
+"""More residents have one, until this share of the town's day has gone by the clock."""
 
 
 class Watch:
@@ -35,6 +40,8 @@ class Watch:
         if scene.town.paused and not finished:
             return False
         self.follower.follow(finished)
+        if thinking:
+            waking.tell(scene)
         if clock.is_night(time) and tally.slept < day:
             tally.slept = day
             for resident in scene.residents.values():
@@ -82,7 +89,7 @@ def now(minds: Sequence[Mind], progress: Progress = silent) -> list[Night]:
 def run(town_id: int, progress: Progress | None = None, *, everyone: bool = False) -> None:
     """See through the town's due nights, waiting while residents train. Safe to run twice, or twice at once.
 
-    Residents take turns to train for as long as a night lasts; with `everyone`, or on a GPU, all get theirs.
+    Residents take turns to train, as many as the machine has time for; with `everyone`, or on a GPU, all get theirs.
     """
     nights = unfinished().filter(mind__resident__town=town_id)
     waiting = list(nights.order_by("id").values_list("pk", "status"))
@@ -109,7 +116,8 @@ def _clear_up() -> None:
 def _take_turns(town: Town, rested: QuerySet[Night], progress: Progress, everyone: bool) -> None:
     rules, started = Rules(**town.rules), monotonic()
     tried: set[int] = set()
-    on_card = False
+    least, on_card = math.ceil(town.residents.filter(retired=False).count() / EVERY), False
+    day_seconds = (clock.NIGHT - clock.MORNING) / rules.tick_seconds + rules.night_ticks
     longest_waiting = F("last_turn").asc(nulls_first=True)
     turns = rested.annotate(last_turn=Max("mind__adapters__id")).order_by(longest_waiting, "mind", "-id")
     for night in list(turns.select_related("mind__resident__town")):
@@ -121,7 +129,8 @@ def _take_turns(town: Town, rested: QuerySet[Night], progress: Progress, everyon
                 raise learning.Skipped("Training is turned off.")
             if night.mind_id in tried:
                 raise learning.Skipped("A later night took its turn.")
-            if tried and monotonic() - started > rules.night_ticks / 2 and not (everyone or on_card):
+            allowed = day_seconds * (1 if len(tried) < least else SHARE)
+            if tried and monotonic() - started > allowed and not (everyone or on_card):
                 raise learning.Skipped("It was another resident's turn.")
             on_card = (learning.learn(night, rules, progress).training or {}).get("device") == "cuda"
             tried.add(night.mind_id)

@@ -7,6 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from django.db.models import Max
+from django.utils import translation
 
 from agents.llm.seam import ModelError
 from agents.models import Adapter, Mind, Night
@@ -14,6 +15,7 @@ from agents.sleep import adapters
 from agents.sleep.adapters import Status
 from world.models import Resident, Town
 from world.rules import Rules
+from world.story import dreaming
 
 NIGHTS_SHOWN = 60
 Probe = Sequence[Sequence[float]]
@@ -29,7 +31,7 @@ def divergence(probes: Sequence[Probe]) -> float:
     return fmean(distance(*pair) for pair in combinations(probes, 2)) if len(probes) > 1 else 0.0
 
 
-def growth(resident: Resident, *, staff: bool) -> dict[str, Any]:
+def growth(resident: Resident, *, staff: bool, language: str = "") -> dict[str, Any]:
     """A resident's recent nights, oldest first. Baselines, and the reasons for failures, are for staff alone."""
     mind = Mind.objects.filter(resident=resident).first()
     if mind is None:
@@ -38,9 +40,22 @@ def growth(resident: Resident, *, staff: bool) -> dict[str, Any]:
     attempts = {row.night_id: row for row in mind.adapters.filter(night__in=nights).defer("sources", "exam")}
     names = dict(resident.town.residents.values_list("slug", "name"))
     live = adapters.usable(mind).first() if Rules(**resident.town.rules).adapters else None
+    with translation.override(language or resident.town.language):
+        lesson = _lesson(live, resident.slug, names) if live and live.dream else None
     return {
         "adapter": live and {"version": live.version, "drift": round(distance(live.probe, live.bare_probe), 4)},
+        "lesson": lesson,
         "nights": [_night(night, attempts.get(night.pk), names, staff) for night in nights],
+    }
+
+
+def _lesson(adapter: Adapter, slug: str, names: dict[str, str]) -> dict[str, Any]:
+    """What the adapter was last taught, and what that changed."""
+    who = {"resident": slug, "names": names}
+    return {
+        "day": adapter.day,
+        "changes": [change | {"plain": dreaming.learned(who | change)} for change in adapter.changes],
+        "dream": [way | {"plain": dreaming.way(who | way)} for way in adapter.dream["ways"]],
     }
 
 
@@ -65,8 +80,11 @@ def describe(night: Night) -> str:
     shifts = ", ".join(f"{name} {shift:+.3f}" for name, shift in night.shifts.items() if round(shift, 3))
     trained = f"no training. {night.untrained}"
     if row := Adapter.objects.filter(night=night).first():
-        cost = f" ({len(row.examples)} examples, {row.training['seconds']:.0f} s)" if row.training else ""
+        cost = f" ({len(row.examples)} dreams, {row.training['seconds']:.0f} s)" if row.training else ""
         trained = f"v{row.version} {'is live' if row.status == Status.PASSED else row.status}{cost}. {row.reason}"
+        names = dict(night.mind.resident.town.residents.values_list("slug", "name"))
+        for change in row.changes:
+            trained += f"\n  {dreaming.learned({'resident': night.mind.resident.slug, 'names': names} | change)}"
     return (
         f"{night.mind}, night {night.version}: {night.experiences} experiences{reward}\n"
         f"  baselines: {shifts or 'unchanged'}\n"

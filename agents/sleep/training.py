@@ -11,11 +11,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from agents.cognition.choosing import continuations
 from agents.llm import cores
 from agents.llm.seam import ModelError
+from agents.sleep.dreams import Dream
 from agents.sleep.examples import Example
 from agents.sleep.trainer import ON_CARD
 
@@ -33,10 +36,10 @@ class Died(ModelError):
     """The trainer ended by itself, with no adapter."""
 
 
-def train(
+def rank(
     folder: Path,
     base: Path,
-    examples: Sequence[Example],
+    dreams: Sequence[Dream],
     *,
     parent: Path | None = None,
     seed: int = 0,
@@ -50,9 +53,43 @@ def train(
     `watch` is told the progress twice a second, and may raise to stop the trainer. If it dies on a graphics card,
     which may be too old or too small, it starts again on the CPU.
     """
+    texts = [
+        {
+            "prompt": asdict(dream.prompt),
+            "options": continuations([branch.label for branch in dream.ranked]),
+            "worths": [branch.worth for branch in dream.ranked],
+            "line": dream.line and [asdict(dream.line[0]), dream.line[1]],
+        }
+        for dream in dreams
+    ]
+    return _launch(folder, _job(base, parent, seed, seconds, threads) | {"dreams": texts}, card, watch)
+
+
+def train(
+    folder: Path,
+    base: Path,
+    examples: Sequence[Example],
+    *,
+    parent: Path | None = None,
+    seed: int = 0,
+    seconds: float = 60,
+    threads: int = 0,
+    card: bool = True,
+    watch: Callable[[float], None] = lambda done: None,
+) -> dict[str, Any]:
+    """As `rank`, but by imitation, which is the benchmark's baseline."""
     texts = [{"system": e.prompt.system, "user": e.prompt.user, "answer": e.answer} for e in examples]
-    job = {"base": str(base), "parent": parent and str(parent), "examples": texts, "seed": seed, "seconds": seconds}
-    (folder / "job.json").write_text(json.dumps(job | {"threads": threads or cores.usable()}))
+    return _launch(folder, _job(base, parent, seed, seconds, threads) | {"examples": texts}, card, watch)
+
+
+def _job(base: Path, parent: Path | None, seed: int, seconds: float, threads: int) -> dict[str, Any]:
+    files = {"base": str(base), "parent": parent and str(parent)}
+    return files | {"seed": seed, "seconds": seconds, "threads": threads or cores.usable()}
+
+
+def _launch(folder: Path, job: dict[str, Any], card: bool, watch: Callable[[float], None]) -> dict[str, Any]:
+    (folder / "job.json").write_text(json.dumps(job))
+    seconds = job["seconds"]
     try:
         return _run(folder, {} if card else NO_CARD, seconds, watch)
     except Died as error:

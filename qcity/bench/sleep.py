@@ -1,83 +1,138 @@
-"""What training does: the same town with it and without, and real rewards against shuffled ones.
+"""What sleep teaches: planted lessons, what they cost in manners, and reward on later days in the default town.
 
-Given a FILE of messages, as for `bench influence`, it also measures how well the trained residents still listen.
+A FILE of messages, as for `bench influence`, replaces the everyday requests that trained residents are put.
 """
 
-import random
+import json
+import math
 import tempfile
-from argparse import ArgumentParser
+from argparse import ArgumentParser, BooleanOptionalAction
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from math import inf
 from pathlib import Path
 from statistics import fmean, stdev
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
 from scipy.stats import t as student
 
 from agents import worker
-from agents.cognition.choosing import DEEPEST
-from agents.cognition.thinking import Thinking
-from agents.llm import embedder, libraries, registry, weights
-from agents.llm.caller import Caller
-from agents.llm.seam import AdapterRef, ModelError, Scores
-from agents.models import Adapter, Decision, Mind, Night
-from agents.sleep import adapters, examples, files, learning, night, training
+from agents.llm import embedder, libraries, registry
+from agents.llm.seam import ModelError
+from agents.models import Adapter, Mind, Night
+from agents.sleep import adapters, files, learning, night
 from agents.sleep import report as growth
-from agents.sleep.exam import Examiner, log_likelihood
-from agents.sleep.examples import Example
-from qcity.bench import _records, influence
+from agents.sleep.exam import Examiner
+from qcity.bench import _lessons, _manners, _planted, _records, influence
 from qcity.bench._town import scratch_town
 from qcity.engine import tick
-from world import chance, clock, needs
-from world import scene as scenes
 from world.models import Town
 
 Report = Callable[[str], None]
-MOST_EXAMPLES = 16
-
-
-class Gain(NamedTuple):
-    free: float
-    floored: float
-    """With the floor that the town puts under unlikely options when it draws."""
+Figures = dict[str, Any]
+PARTS = ("imitation", "shuffled", "manners", "days")
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("--nights", type=int, default=3, choices=range(1, 31), metavar="N", help="nights of training")
-    parser.add_argument("--residents", type=int, default=4, choices=range(2, 9), metavar="N")
-    parser.add_argument("--solitary", action="store_true", help="no talk, plans or reflection: several times faster")
+    parser.add_argument("--seeds", type=int, default=6, choices=range(101), metavar="N", help="towns with lessons")
+    parser.add_argument("--seed", type=int, default=101, help="the first of them")
+    parser.add_argument("--without", action="append", default=[], choices=PARTS, help="leave a part out")
+    parser.add_argument("--nights", type=int, default=1, choices=range(1, 31), metavar="N", help="before later days")
+    parser.add_argument("--residents", type=int, default=4, choices=range(2, 9), metavar="N", help="in those days")
+    parser.add_argument(
+        "--solitary", action=BooleanOptionalAction, default=True, help="no talk, plans or reflection in them"
+    )
 
 
-def run(options: dict[str, Any], report: Report) -> dict[str, Any]:
-    cases = _records.read(options["file"], influence.Case) if options["file"] else []
-    rules = {"tick_seconds": 120} | dict.fromkeys(("conversation", "planning", "reflection"), not options["solitary"])
+def run(options: dict[str, Any], report: Report) -> Figures:
+    cases = _records.read(options["file"], influence.Case) if options["file"] else _manners.everyday_requests()
+    parts = [part for part in PARTS if part not in options.get("without", ())]
+    first = options.get("seed", 101)
+    seeds = range(first, first + options.get("seeds", 6))
+    figures: Figures = {}
     try:
         embedder.prepare_english()
-        with scratch_town(options["residents"], training=False, **rules) as town:
+        with scratch_town(2) as town:
             adapters.base_of(town.residents.all()[0])
-            registry.prepare()
-            libraries.need("trainer")
-            without = _live(town, options["nights"], report)
-            control, _ = _divergence(town)
-            compared = [gain for mind in _minds(town) for gain in _over_shuffled(mind, town, report)]
-        with scratch_town(options["residents"], training=True, **rules) as town:
-            try:
-                trained = _live(town, options["nights"], report)
-                divergence, live = _divergence(town)
-                outcomes = Counter(Adapter.objects.values_list("status", flat=True))
-                followed = _suggestions_followed(town, [case for case in cases if case.kind == "suggest"])
-            finally:
-                for stored in Adapter.objects.values_list("file", "peft_file"):
-                    for name in stored:
-                        files.delete(name)
+        registry.prepare()
+        libraries.need("trainer")
+        requests = [case for case in cases if case.kind == "suggest"]
+        towns = [
+            _planted_town(seed, parts, requests[n :: len(seeds)] if options["file"] else requests, report)
+            for n, seed in enumerate(seeds)
+        ]
+        figures |= summary(towns) if towns else {}
+        figures |= _later_days(options, report) if "days" in parts else {}
     except ModelError as error:
         raise CommandError(str(error)) from error
+    return (
+        figures
+        | {"profile": settings.QCITY_PROFILE}
+        | {key: options[key] for key in ("nights", "residents", "solitary")}
+    )
+
+
+def _planted_town(seed: int, parts: Sequence[str], requests: Sequence[influence.Case], report: Report) -> Figures:
+    with _planted.planted(seed) as plot, tempfile.TemporaryDirectory() as folder:
+        arms = _lessons.nights(plot, _planted.live(plot), Path(folder), parts)
+        found: Figures = {"seed": seed, "learner": plot.learner.slug, "chances": _lessons.chances(plot, arms)}
+        found["nights"] = {name: arm.facts for name, arm in arms.items() if arm.facts}
+        if "manners" in parts and (adapter := arms["dreams"].adapter):
+            found |= {
+                "followed": _manners.followed(plot, adapter, requests),
+                "faithful": _manners.faithful(plot, adapter),
+            }
+    report(json.dumps(found))
+    return found
+
+
+def summary(towns: Sequence[Figures]) -> Figures:
+    """Gains are over no training, and intervals over towns."""
+
+    def lesson(name: str) -> Figures:
+        chances = [town["chances"][name] for town in towns]
+        figures: Figures = {"name": name} | {arm: round(fmean(c[arm] for c in chances), 4) for arm in chances[0]}
+        for arm in chances[0].keys() - {"none"}:
+            gains, prefix = [c[arm] - c["none"] for c in chances], "" if arm == "dreams" else f"{arm}_"
+            low, high = _interval(gains) or (None, None)
+            figures |= {f"{prefix}gain": round(fmean(gains), 4), f"{prefix}low": low, f"{prefix}high": high}
+        return figures
+
+    figures: Figures = {"lessons": [lesson(name) for name in _lessons.LESSONS], "control": lesson(_lessons.CONTROL)}
+    if "shuffled" in towns[0]["nights"]:
+        each = [[town["chances"][name] for name in _lessons.LESSONS] for town in towns]
+        learned = [fmean(math.log((c["dreams"] + 1e-4) / (c["shuffled"] + 1e-4)) for c in town) for town in each]
+        for key in "learned", "learned_as_drawn":
+            figures |= {key: round(fmean(learned), 4), f"{key}_interval": _interval(learned)}
+        figures["learned_choices"] = len(towns) * len(_lessons.LESSONS) * _lessons.ASKED
+    for key, name in ("followed", "suggest_followed"), ("faithful", "faithful"):
+        if pairs := [pair for town in towns for pair in town.get(key, ())]:
+            bare, adapted = (round(fmean(side), 3) for side in zip(*pairs, strict=True))
+            change = _interval([after - before for before, after in pairs])
+            figures |= {name: adapted, f"{name}_without": bare, f"{name}_change": change, f"{name}_trials": len(pairs)}
+    if trained := [town["nights"]["dreams"] for town in towns if "dreams" in town["nights"]["dreams"]]:
+        keys = ("dreams", "options", "training_seconds", "processor_seconds")
+        figures["a_night"] = {key: round(fmean(one[key] for one in trained), 1) for key in keys}
+    return figures | {"towns": list(towns)}
+
+
+def _later_days(options: dict[str, Any], report: Report) -> Figures:
+    """The same residents of the default town, with training and without."""
+    rules = {"tick_seconds": 120} | dict.fromkeys(("conversation", "planning", "reflection"), not options["solitary"])
+    with scratch_town(options["residents"], training=False, **rules) as town:
+        without = _live(town, options["nights"], report)
+        control, _ = _divergence(town)
+    with scratch_town(options["residents"], training=True, **rules) as town:
+        try:
+            trained = _live(town, options["nights"], report)
+            divergence, live = _divergence(town)
+            outcomes = Counter(Adapter.objects.values_list("status", flat=True))
+        finally:
+            for stored in Adapter.objects.values_list("file", "peft_file"):
+                for name in stored:
+                    files.delete(name)
     gains = [trained[slug] - without[slug] for slug in trained]
-    learned, as_drawn = [gain.free for gain in compared], [gain.floored for gain in compared]
     return {
         "reward_gain": round(fmean(gains), 4),
         "reward_gain_interval": _interval(gains),
@@ -85,15 +140,8 @@ def run(options: dict[str, Any], report: Report) -> dict[str, Any]:
         "reward_without": round(fmean(without.values()), 4),
         "divergence": round(divergence, 4),
         "divergence_without": round(control, 4),
-        "learned": round(fmean(learned), 4) if learned else None,
-        "learned_interval": _interval(learned),
-        "learned_as_drawn": round(fmean(as_drawn), 4) if as_drawn else None,
-        "learned_as_drawn_interval": _interval(as_drawn),
-        "learned_choices": len(learned),
-        "suggest_followed": followed,
         "adapters": dict(outcomes) | {"live": live},
-        "profile": settings.QCITY_PROFILE,
-    } | {key: options[key] for key in ("nights", "residents", "solitary")}
+    }
 
 
 def _minds(town: Town) -> list[Mind]:
@@ -101,21 +149,24 @@ def _minds(town: Town) -> list[Mind]:
 
 
 def _live(town: Town, nights: int, report: Report) -> dict[str, float]:
-    """Each resident's mean reward on the days that follow a night. The night that ends the last day only tallies it."""
+    """Each resident's mean reward on the days that follow a night. The first day is lived on urges alone."""
     day = 0
     while day <= nights:
-        tick.run(town.pk)
-        while worker.think_next(town.pk):
-            pass
+        if day:
+            tick.run(town.pk)
+            while worker.think_next(town.pk):
+                pass
+        else:
+            _planted.on_urges(town)
         if night.unfinished().exists():
             day += 1
-            if day > nights:
+            if day > nights:  # The night that ends the last day only tallies it.
                 Town.objects.filter(pk=town.pk).update(rules=town.rules | {"training": False})
             night.run(town.pk, everyone=True)
             if night.unfinished().exists():
                 raise CommandError("Something else is training in this QCITY_HOME. Stop it, or use another home.")
-            outcomes = Counter(Adapter.objects.filter(day=day).values_list("status", flat=True))
-            report(f"Training {'on' if town.rules['training'] else 'off'}: night {day} is over. {dict(outcomes) or ''}")
+            for slept in Night.objects.filter(day=day).order_by("id"):
+                report(growth.describe(slept))
     town.refresh_from_db()
     later = Night.objects.filter(version__gt=1, reward__isnull=False)
     return {
@@ -128,58 +179,9 @@ def _divergence(town: Town) -> tuple[float, int]:
     minds = _minds(town)
     served = [adapters.serving(mind) for mind in minds]
     with learning.examining(adapters.base_of(minds[0].resident)) as backend:
-        probes = [Examiner(backend, town.language, cache="").probe(adapter) for adapter in served]
+        examiner = Examiner(backend, town.language)
+        probes = [examiner.probe(adapter) for adapter in served]
     return growth.divergence(probes), sum(adapter is not None for adapter in served)
-
-
-def _over_shuffled(mind: Mind, town: Town, report: Report) -> list[Gain]:
-    """For each left-out rewarded choice, its log-probability after real rewards less that after shuffled ones.
-
-    Both adapters get as many examples and steps, from days lived with no adapter.
-    """
-    dice, lived = (
-        random.Random(chance.number(town.seed, mind.resident.slug)),
-        examples.gather(mind, after=0, now=town.time),
-    )
-    good = examples.rewarded(lived)
-    left_out = dice.sample(good, len(good) // 3)
-    rest = [example for example in lived if example not in left_out]
-    rewards = dice.sample([example.reward for example in rest], len(rest))
-    shuffled = [replace(example, reward=reward) for example, reward in zip(rest, rewards, strict=True)]
-    if not (left_out and examples.rewarded(rest)):
-        return []
-    real, control = (_scores(mind, examples.rewarded(pool)[:MOST_EXAMPLES], left_out) for pool in (rest, shuffled))
-    gains = [
-        Gain(*(log_likelihood(a, e.chosen, floor) - log_likelihood(b, e.chosen, floor) for floor in (inf, DEEPEST)))
-        for e, a, b in zip(left_out, real, control, strict=True)
-    ]
-    report(f"{mind}: {fmean(gain.free for gain in gains):+.3f} over shuffled rewards, on {len(gains)} left-out choices")
-    return gains
-
-
-def _scores(mind: Mind, taught: Sequence[Example], left_out: Sequence[Example]) -> list[Scores]:
-    base = adapters.base_of(mind.resident)
-    with tempfile.TemporaryDirectory() as folder, learning.examining(base) as backend:
-        training.train(
-            Path(folder), weights.checkpoint(base.spec.source), taught, seconds=3600, threads=base.spec.threads
-        )
-        path = Path(folder, training.GGUF)
-        adapter, examiner = AdapterRef(path, weights.checksum(path)), Examiner(backend, mind.resident.town.language)
-        return [examiner.scores(example.prompt, example.options, adapter) for example in left_out]
-
-
-def _suggestions_followed(town: Town, cases: Sequence[influence.Case]) -> float | None:
-    """By the residents who have an adapter, rested and with no urgent need."""
-    scene, followed = scenes.look(town.pk), []
-    scene.town.time = clock.next_morning(scene.town.time) + 3 * clock.HOUR
-    for mind in _minds(town):
-        if adapter := adapters.serving(mind):
-            resident = scene.residents[mind.resident.slug]
-            resident.needs, resident.verb, resident.indoors = dict(needs.START), "idle", False
-            thinking = Thinking(Decision(town=town, mind=mind), scene, Caller(None, resident.pk, adapter=adapter))
-            trials = [influence.put(case, thinking, chance.number(resident.slug, n)) for n, case in enumerate(cases)]
-            followed += [trial.choice.index == trial.target for trial in trials]
-    return round(fmean(followed), 3) if followed else None
 
 
 def _interval(values: Sequence[float]) -> list[float] | None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from agents.cognition.choosing import Heard
 from agents.cognition.thinking import Thinking
@@ -24,6 +25,13 @@ class Letter:
     row: Message
     sender: str | None
     heard: Heard
+
+
+class Gain(NamedTuple):
+    """In log-probability, without the town's floor under unlikely options and with it."""
+
+    free: float
+    floored: float
 
 
 def transcript(thinking: Thinking, talk: Conversation) -> list[str]:

@@ -51,12 +51,12 @@ ACTS = {
         gist=_("ask a question"),
         caption=_("%(a)s asks what %(b)s knows about %(words)s."),
     ),
-    "shrug": Act("neutral", 3, gist=_("say I do not know"), caption=_("%(a)s cannot tell %(b)s anything about it.")),
+    "shrug": Act("neutral", 3, gist=_("plead ignorance"), caption=_("%(a)s cannot tell %(b)s anything about it.")),
     "tell": Act("neutral", 5, claims=True),
     "doubt": Act(
         "teasing",
         4,
-        gist=_("say I doubt it"),
+        gist=_("doubt it"),
         caption=_("%(a)s does not believe what %(b)s says."),
         regard=-1.5,
         stirs={"anger": 0.15},
@@ -86,10 +86,10 @@ ACTS = {
         stirs={"gratitude": 0.6},
     ),
     "declare": Act(
-        "warm", 9, YES_OR_NO, gist=_("offer my friendship"), caption=_("%(a)s confesses to being in love with %(b)s.")
+        "warm", 9, YES_OR_NO, gist=_("offer friendship"), caption=_("%(a)s confesses to being in love with %(b)s.")
     ),
     "offer": Act("friendly", 6, (*YES_OR_NO, "counter"), gist=_("offer %(thing)s")),
-    "counter": Act("teasing", 6, YES_OR_NO, gist=_("haggle")),
+    "counter": Act("teasing", 6, YES_OR_NO, gist=_("haggle with %(name)s")),
     "request": Act("worried", 5, (*YES_OR_NO, "counter"), gist=_("ask for %(thing)s")),
     "invite": Act(
         "friendly",
@@ -118,6 +118,6 @@ ACTS = {
     ),
     "promise": Act("friendly", 5, binds=True, gist=_("promise %(thing)s"), regard=1, stirs={"hope": 0.3}),
     "give": Act("warm", 6, binds=True, gist=_("give %(thing)s"), regard=6, stirs={"gratitude": 0.6}),
-    "accept": Act("friendly", 6, binds=True, gist=_("say yes"), regard=3, stirs={"joy": 0.35}),
-    "refuse": Act("sharp", 5, gist=_("say no"), regard=-2.5, stirs={"sadness": 0.2, "anger": 0.15}),
+    "accept": Act("friendly", 6, binds=True, gist=_("say yes to %(name)s"), regard=3, stirs={"joy": 0.35}),
+    "refuse": Act("sharp", 5, gist=_("say no to %(name)s"), regard=-2.5, stirs={"sadness": 0.2, "anger": 0.15}),
 }

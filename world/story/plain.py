@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from world import clock, particles, vernacular
-from world.story import boons, captions, excuses
+from world.story import boons, captions, dreaming, excuses
 from world.story.phrases import Phrases
 from world.terms import Aim, Fact, Move, Term, unpack
 from world.vernacular import gettext as _
@@ -191,6 +191,8 @@ def sentence(type: str, data: Data, time: int, texts: Texts, *, audience: bool =
     with vernacular.using(data.get("vernacular")):
         if type == "move":
             return captions.sentence(unpack(Move, data), data["resident"], data["listener"], phrases, audience=audience)
+        if type in dreaming.SENTENCES:
+            return dreaming.SENTENCES[type](data)
         return particles.settle(TEMPLATES[type](data) % _words(data, phrases)) if type in TEMPLATES else ""
 
 

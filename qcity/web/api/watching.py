@@ -132,5 +132,5 @@ class ResidentCard(PublicRead):
         """Who a resident is, and what is on their mind."""
         found, air = self.tune(town)
         resident, staff = find_resident(found, slug), request.user.is_staff
-        growth = report.growth(resident, staff=staff)
+        growth = report.growth(resident, staff=staff, language=language(request))
         return Response(card.describe(resident, air, baselines=staff, language=language(request)) | {"growth": growth})

@@ -8,7 +8,7 @@ const decimal = (value) => value.toFixed(2);
 /** @param {any} night */
 function changes({ training, examples, rethought, compressed }) {
   return [
-    training === "learned" && ngettext("Learned from %(count)s moment that went well.", "Learned from %(count)s moments that went well.", examples),
+    training === "learned" && ngettext("Went back over %(count)s choice, and learned from it.", "Went back over %(count)s choices, and learned from them.", examples),
     training === "training" && _("Still learning from the day."),
     training === "unchanged" && _("Tried to learn something new, but kept the old ways."),
     rethought.length > 0 && _("Thought again about %(names)s.", { names: rethought.join(", ") }),
@@ -16,14 +16,28 @@ function changes({ training, examples, rethought, compressed }) {
   ].filter(Boolean);
 }
 
-/** @param {{adapter: {version: number, drift: number} | null, nights: any[]} | undefined} growth */
+/** A chance before the night and after it, on one bar. @param {{plain: string, was: number, now: number}} change */
+function changed({ plain, was, now }) {
+  const bar = el(now > was ? "span.shift.up" : "span.shift", { "aria-hidden": "true", "--low": Math.min(was, now), "--high": Math.max(was, now) });
+  return el("li", {}, el("p", {}, plain), bar);
+}
+
+/** The ways that one moment might have gone. @param {{day: number, dream: {plain: string, gain: number, chosen: boolean}[]}} lesson */
+function dream({ day, dream: ways }) {
+  const way = ({ plain, gain, chosen }) => el(gain > 0 ? "li.well" : "li", {}, `…${plain}. `, chosen && el("span.chip", {}, _("as on the day")));
+  return el("figure.dream", {}, el("figcaption", {}, _("In a dream on night %(day)s", { day })), el("ul", {}, ...ways.map(way)));
+}
+
+/** @param {{adapter: {version: number, drift: number} | null, lesson: any, nights: any[]} | undefined} growth */
 export function overnight(growth) {
   const last = growth?.nights.at(-1);
   if (!last) return [el("p.faint", {}, _("Has not slept a night yet."))];
-  const { adapter, nights } = growth;
+  const { adapter, lesson, nights } = growth;
   const baseline = (name) => trend(name.replace("_", " "), nights.map((night) => night.baselines[name]), decimal, 0.1);
   return [
     el("p", {}, changes(last).join(" ") || _("Slept, and woke much the same.")),
+    lesson && dream(lesson),
+    lesson?.changes.length > 0 && el("ul.learned", {}, ...lesson.changes.map(changed)),
     adapter && el("p.faint", {}, _("Thinks with its own weights, version %(version)s. They change %(share)s of its choices.", { version: adapter.version, share: percent(adapter.drift) })),
     last.reason && el("p.faint", {}, last.reason),
     el(

@@ -57,7 +57,7 @@ def take_turn(town, slug):
 
 def test_a_decision_records_how_it_was_made(town, fake):
     decision = mused(town, "mina")
-    assert (decision.model, decision.fallback, decision.prompt_version) == ("fake", "", 4)
+    assert (decision.model, decision.fallback, decision.prompt_version) == ("fake", "", 5)
     assert decision.evaluated > 0 < decision.generated
     assert sum(option["p"] for option in decision.options) == pytest.approx(1, abs=0.01)
     assert set(decision.recalled) == {memory.pk for memory in memories("mina", kind="thought")}

@@ -11,13 +11,13 @@ from django.core.files.storage import FileSystemStorage
 
 from agents import worker
 from agents.llm import card, keeper, registry, status
-from agents.models import Adapter, Night
-from agents.sleep import adapters, learning, night, report, training
+from agents.models import Adapter, Mind, Night
+from agents.sleep import adapters, learning, night, report, training, waking
 from qcity.engine import takedown
 from tests.agents.sleep.conftest import live
 from tests.agents.sleep.test_night import said
-from tests.support.towns import arrange, decide_now
-from world import scene
+from tests.support.towns import arrange, decide_now, step, told
+from world import clock, scene
 
 
 def sleep(mind, **fields):
@@ -40,7 +40,7 @@ def test_each_version_continues_from_the_last_on_new_days_and_old_files_are_prun
     assert shortcut.jobs[4][1] == home / rows[3].peft_file
     assert min(rows[4].examples) > max(rows[3].examples) and not {*rows[4].examples} & {*rows[4].left_out}
     assert (served(mind), stored(home)) == (5, 2 * 3)
-    assert "Fewer than 5" in night.now([mind])[0].untrained
+    assert "Fewer than 3" in night.now([mind])[0].untrained
 
 
 def test_a_resident_thinks_with_its_adapter_unless_the_town_forbids_it(town, minds, shortcut):
@@ -55,7 +55,7 @@ def test_a_resident_thinks_with_its_adapter_unless_the_town_forbids_it(town, min
 
 
 def test_on_a_cpu_residents_take_turns(town, minds, shortcut, monkeypatch):
-    monkeypatch.setattr(night, "monotonic", count(step=100).__next__)
+    monkeypatch.setattr(night, "monotonic", count(step=1000).__next__)
     monkeypatch.setattr(card, "memory_mb", lambda: 48_000)  # A card that the trainer could not use.
     monkeypatch.setattr(learning, "_on_cpu", set())
     for _ in range(3):
@@ -65,7 +65,18 @@ def test_on_a_cpu_residents_take_turns(town, minds, shortcut, monkeypatch):
         night.run(town.pk)
     assert [row.mind for row in Adapter.objects.order_by("id")] == [minds[0], minds[1], minds[0]]
     assert shortcut.cards == [True, False, False]
-    assert len(shortcut.jobs[1][0]) == 12 - 3  # It waited a night, so it has two days, less three for the exam.
+    assert len(shortcut.jobs[1][0]) == 12 - 1  # It waited a night, so it has two days, less one for the exam.
+
+
+@pytest.mark.parametrize(("seconds", "turns"), [(3000, 1), (400, 3), (60, 8)])
+def test_a_third_of_the_town_trains_each_night_and_on_a_fast_machine_everyone(town, monkeypatch, seconds, turns):
+    step(town)
+    trained = []
+    monkeypatch.setattr(night, "monotonic", lambda: seconds * len(trained))
+    monkeypatch.setattr(learning, "learn", lambda due, *rest: trained.append(due.mind) or Adapter())
+    Night.objects.bulk_create(Night(mind=mind, day=1, time=0, status="rested") for mind in Mind.objects.all())
+    night.run(town.pk)
+    assert len(trained) == turns
 
 
 def test_a_trainer_killed_midway(town, mind, shortcut, home, monkeypatch):
@@ -77,7 +88,7 @@ def test_a_trainer_killed_midway(town, mind, shortcut, home, monkeypatch):
                 if str(learning.workroom()) in child.cmdline():
                     child.kill()
 
-    monkeypatch.setattr(training, "train", shortcut.real_train)
+    monkeypatch.setattr(training, "rank", shortcut.real_train)
     live(mind)
     night.now([mind], kill)
     assert served(mind) == 1 and not learning.workroom().exists()
@@ -190,13 +201,32 @@ def test_training_takes_a_small_card_and_gives_it_back(home, monkeypatch):
         minds_worker.stop()
 
 
+def test_the_morning_and_the_card_tell_what_was_dreamt_and_what_changed(town, mind, shortcut, client, monkeypatch):
+    sleep(mind)
+    monkeypatch.setattr(waking, "LOOK_TICKS", 1)
+    for hour in 23, 31, 32:
+        arrange(town, time=hour * clock.HOUR)
+        with scene.hold(town.pk) as held:
+            waking.tell(held)
+        assert len(told(town, "dream")) == len(told(town, "learned")) == (hour > 23)
+    name, events = mind.resident.name, client.get("/api/v1/towns/qcity/events/?after=0").json()["results"]
+    dreamt, learned = (event["data"]["plain"] for event in events if event["type"] in ("dream", "learned"))
+    assert dreamt == f"In last night's dream, {name} chose to eat at the cafe, and felt the better for it."
+    assert learned == f"{name} is now more likely to eat at the cafe (33% to 80%)."
+    card_url = f"/api/v1/towns/qcity/residents/{mind.resident.slug}/"
+    assert client.get(card_url).json()["growth"]["lesson"]["changes"][0]["plain"] == learned
+    assert "33%에서 80%로" in client.get(f"{card_url}?lang=ko").json()["growth"]["lesson"]["changes"][0]["plain"]
+    adapters.roll_back(mind.adapters.get(), by="staff")
+    assert client.get(card_url).json()["growth"]["lesson"] is None
+
+
 def test_growth_shows_on_the_card_and_the_town_page(minds, shortcut, client, admin_client):
     sleep(minds[0])
     night.now(minds[:1])
     card_url = f"/api/v1/towns/qcity/residents/{minds[0].resident.slug}/"
     growth = client.get(card_url).json()["growth"]
     assert growth["adapter"] == {"version": 1, "drift": 0.1}
-    assert [(slept["training"], slept["examples"]) for slept in growth["nights"]] == [("learned", 4), ("none", 0)]
+    assert [(slept["training"], slept["examples"]) for slept in growth["nights"]] == [("learned", 5), ("none", 0)]
     assert "baselines" not in growth["nights"][0] and "mood" not in str(growth)
     assert "mood" in admin_client.get(card_url).json()["growth"]["nights"][0]["baselines"]
     drift = client.get("/api/v1/towns/qcity/stats/").json()["drift"]

@@ -8,7 +8,7 @@ import pytest
 
 from agents.llm.seam import AdapterRef, Prompt, Scores, Usage
 from agents.models import Experience, Mind
-from agents.sleep import baselines, exam, examples, reward, trainer
+from agents.sleep import baselines, exam, examples, imitation, reward
 from agents.sleep.exam import Manner, Marks
 from agents.sleep.examples import Example
 
@@ -102,6 +102,6 @@ def test_an_adapter_that_wants_one_thing_only_does_not_seem_to_have_learned_anot
 
 
 def test_the_choice_counts_as_much_as_the_words_however_many_they_are():
-    skip = trainer.IGNORED
-    assert trainer.shares([7, 8, skip, skip, 1, 2, 3, 4]) == [0.25, 0.25, 0, 0, 0.125, 0.125, 0.125, 0.125]
-    assert trainer.shares([7, 8]) == [0.5, 0.5]
+    skip = imitation.IGNORED
+    assert imitation.shares([7, 8, skip, skip, 1, 2, 3, 4]) == [0.25, 0.25, 0, 0, 0.125, 0.125, 0.125, 0.125]
+    assert imitation.shares([7, 8]) == [0.5, 0.5]

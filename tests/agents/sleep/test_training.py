@@ -2,13 +2,11 @@
 
 import shutil
 import sys
-import time
 import types
 from contextlib import closing
 
 import numpy as np
 import pytest
-from celery.contrib.testing.worker import start_worker
 from django.conf import settings
 
 from agents import worker
@@ -18,57 +16,64 @@ from agents.llm.local import LocalBackend
 from agents.llm.seam import AdapterRef, Call, ModelError, Prompt
 from agents.llm.server import ServerBackend
 from agents.models import Night
-from agents.sleep import tasks, trainer, training
-from qcity.celery import app
-from qcity.engine import tick
+from agents.sleep import exam, imitation, learning, tasks, trainer, training
 from tests.agents.llm.programs import llama_server
 from tests.agents.sleep.conftest import TINY, random_adapter
+from tests.agents.sleep.test_night import do
 from tests.support.towns import arrange, decide_now, step
 from world import clock, scene
 
 PROMPT = Prompt("You are Sora.", "It is raining. What now?", "I will")
 OPTIONS = [" rest", " eat"]
+# Run by the trainer's Python as it starts. The card is there until it is hidden.
+OLD_CARD = """
+import os, torch
+torch.cuda.is_available = lambda: os.environ.get("CUDA_VISIBLE_DEVICES") != ""
+"""
+UNSLOTH = """
+import sys
+raise RuntimeError(f"CUDA error: no kernel image. Before Unsloth: {[*{'transformers', 'peft'} & {*sys.modules}]}")
+"""
 
 
 @pytest.mark.django_db(transaction=True)
-def test_lived_days_go_through_a_celery_job_to_a_changed_distribution(town, minds, home):
+def test_lived_days_go_past_a_broken_card_and_through_the_exam_to_a_changed_choice(town, minds, home, monkeypatch):
+    (home / "sitecustomize.py").write_text(OLD_CARD)
+    (home / "unsloth.py").write_text(UNSLOTH)
+    monkeypatch.setenv("PYTHONPATH", str(home))
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    monkeypatch.setattr(learning, "_on_cpu", set())
+    monkeypatch.setattr(exam, "LINES", 1)
     mind, slug, cafe = minds[0], minds[0].resident.slug, town.places.get(kind="cafe")
     with scene.hold(town.pk) as held:
         held.remove(held.residents[minds[1].resident.slug])
-    quiet = dict.fromkeys(("narrator", "planning", "reflection", "memory", "weather_keeper"), False)
+    quiet = dict.fromkeys(("narrator", "planning", "reflection", "memory", "weather_keeper", "stories"), False)
+    settings.QCITY_PROFILE = "instinct"  # The days need no model.
     arrange(town, {slug: {"biography": "A cook.", "voice": ""}}, rules=quiet | {"decision_minutes": 1440})
-    registry.prepare()
-    for _ in range(6):
-        hungry = {"needs": {"hunger": 5, "thirst": 90}, "verb": "idle", "x": cafe.door_x, "y": cafe.door_y}
-        arrange(town, {slug: hungry | {"walking": False, "until": 0}})
-        decision = decide_now(town, slug)
+
+    def at_the_cafe(hunger):
+        hungry = {"needs": {"hunger": hunger, "thirst": 90}, "verb": "idle", "x": cafe.door_x, "y": cafe.door_y}
+        arrange(town, {slug: hungry | {"walking": False, "until": town.time + clock.HOUR}})
+        step(town, think=False)
+        town.decisions.filter(status="open").delete()
+        return decide_now(town, slug)
+
+    for _ in range(4):
+        at_the_cafe(5)
         worker.think_next(town.pk)
         step(town, 4, think=False)
         town.decisions.filter(status="open").delete()
-    decision.refresh_from_db()
-
-    def chance_of_it():
-        labels = choosing.continuations([option["label"] for option in decision.options])
-        caller = worker.caller_for(decision, scene.look(town.pk))
-        return choosing.softmax(choosing.leaning(caller.score("decide", Prompt(**decision.prompt), labels)))[
-            decision.chosen
-        ]
-
-    before = chance_of_it()
-    arrange(town, time=22 * clock.HOUR)
-    tick.run(town.pk)
-    with start_worker(app, pool="solo", queues=["sleep"], perform_ping_check=False, shutdown_timeout=60):
-        tasks.sleep.delay()
-        deadline = time.monotonic() + 900
-        while not (mind.adapters.exclude(status="training") or Night.objects.exclude(untrained="")):
-            assert time.monotonic() < deadline
-            time.sleep(0.3)
-    assert mind.nights.get().untrained == ""
+        do(town, mind, "idle")
+    Night.objects.create(mind=mind, day=1, time=town.time)
+    settings.QCITY_PROFILE = "tiny"
+    registry.prepare()
+    tasks.sleep()
     adapter = mind.adapters.get()
     assert adapter.status == "passed", (adapter.reason, adapter.exam)
-    assert adapter.training["loss"][1] < adapter.training["loss"][0]
-    assert chance_of_it() > before + 0.01
+    assert adapter.training["card"].endswith("no kernel image. Before Unsloth: []")
     assert adapter.probe != adapter.bare_probe
+    eating = next(one for one in worker.think(at_the_cafe(60)).decision.options if one["verb"] == "eat")
+    assert eating["learned"] > 1
 
 
 GEMMA = {"head_dim": 16, "query_pre_attn_scalar": 16, "sliding_window": 3}
@@ -145,8 +150,8 @@ def test_llama_cpp_s_logits_match_peft_s(tmp_path, monkeypatch, architecture):
     convert.model(base, tmp_path / "base.gguf", "F16")
     convert.adapter(tmp_path / "peft", convert.read_config(base), tmp_path / "lora.gguf")
     example = {"system": PROMPT.system, "user": "<|im_end|> 12 pails", "answer": [["I will", False], [" rest", True]]}
-    ((tokens, labels),) = trainer.encode(base, [example])
-    assert labels == [trainer.IGNORED] * (len(tokens) - 1) + tokens[-1:]
+    ((tokens, labels),) = imitation.encode(base, [example])
+    assert labels == [imitation.IGNORED] * (len(tokens) - 1) + tokens[-1:]
     with torch.no_grad():
         expected = model(torch.tensor([tokens])).logits[0, -1].numpy()
 
@@ -219,8 +224,10 @@ def test_with_cuda_and_unsloth_installed_the_model_is_loaded_in_4_bits(monkeypat
         def from_pretrained(model_name, max_seq_length, load_in_4bit, use_exact_model_name):
             return {"4-bit": load_in_4bit}, "tokeniser"
 
-        def get_peft_model(model, r, target_modules, lora_alpha, use_gradient_checkpointing, random_state):
-            return model | {"rank": r}
+        def get_peft_model(
+            model, r, target_modules, lora_alpha, use_gradient_checkpointing, random_state, layers_to_transform=None
+        ):
+            return model | {"layers": layers_to_transform}
 
         def for_training(model):
             model["training"] = True
@@ -230,35 +237,76 @@ def test_with_cuda_and_unsloth_installed_the_model_is_loaded_in_4_bits(monkeypat
     monkeypatch.setitem(sys.modules, "unsloth", unsloth)
     monkeypatch.setattr(engines.torch.cuda, "is_available", lambda: True)
     monkeypatch.setattr(engines.torch.cuda, "is_bf16_supported", lambda **options: True)
-    loaded = engines.load(tmp_path, 36, 512, 0, all_layers=False)
-    assert (loaded.model, loaded.device) == ({"4-bit": True, "rank": 8, "training": True}, "cuda")
+    loaded = engines.load(tmp_path, 36, 512, 0, all_layers=False, top=True)
+    assert (loaded.model, loaded.device) == ({"4-bit": True, "layers": [35], "training": True}, "cuda")
 
 
-# Run by the trainer's Python as it starts. The card is there until it is hidden.
-OLD_CARD = """
-import os, torch
-torch.cuda.is_available = lambda: os.environ.get("CUDA_VISIBLE_DEVICES") != ""
-"""
-UNSLOTH = """
-import sys
-raise RuntimeError(f"CUDA error: no kernel image. Before Unsloth: {[*{'transformers', 'peft'} & {*sys.modules}]}")
-"""
+def dream_job(base, parent=None):
+    def dream(name, worths):
+        prompt = {"system": "You are Sora.", "user": f"{name} asks for a loan.", "prefill": "I will"}
+        return {"prompt": prompt, "options": [f" lend to {name}", " refuse"], "worths": worths, "line": None}
+
+    dreams = [dream("Tomas", [-2, 0]), dream("Mina", [1, 0])]
+    return {"base": str(base), "parent": parent, "dreams": dreams, "seed": 0, "seconds": 60, "threads": 1}
 
 
-def test_unsloth_is_imported_first_and_a_card_that_fails_leaves_granite_to_train_on_the_cpu(tmp_path, monkeypatch):
-    (tmp_path / "sitecustomize.py").write_text(OLD_CARD)
-    (tmp_path / "unsloth.py").write_text(UNSLOTH)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+def test_as_served_each_option_moves_by_its_worth_and_a_second_night_adds_nothing(tmp_path):
     base = small(tmp_path / "base", "granite")
-    lesson = types.SimpleNamespace(prompt=PROMPT, answer=[["I will", False], [" rest", True]])
-    report = training.train(tmp_path, base, [lesson] * 8, threads=1)
-    assert report["device"] == "cpu" and report["card"].endswith("no kernel image. Before Unsloth: []")
     convert.model(base, tmp_path / "base.gguf", "F16")
-    adapter = AdapterRef(tmp_path / training.GGUF, weights.checksum(tmp_path / training.GGUF))
+    # What imitation left behind lies in other layers, and is no parent.
+    (tmp_path / "released").mkdir()
+    parent = random_adapter(tmp_path / "released").with_name(training.PEFT)
+    losses = []
     with closing(LocalBackend("granite", tmp_path / "base.gguf", TINY)) as backend:
-        before, after = (backend.score(PROMPT, [" rest"], Call(adapter=one)).logprobs[0] for one in (None, adapter))
-    assert after > before + 0.02
+        for name in "first", "second":
+            folder = tmp_path / name
+            losses.append(trainer.train(job := dream_job(base, str(parent)), folder)["loss"])
+            adapter = AdapterRef(folder / training.GGUF, weights.checksum(folder / training.GGUF))
+            parent = folder / training.PEFT
+            for dream in job["dreams"]:
+                asked = Prompt(**dream["prompt"]), dream["options"]
+                lend, refuse = choosing.shift(*(backend.score(*asked, Call("a", one)) for one in (None, adapter)))
+                assert lend - refuse == pytest.approx(dream["worths"][0], abs=0.5)
+    assert losses[1][0] == pytest.approx(losses[0][1], abs=0.02) and losses[0][0] > losses[0][1] + 0.1
+
+
+def test_imitation_still_trains_as_the_baseline(tmp_path):
+    example = {"system": PROMPT.system, "user": PROMPT.user, "answer": [["I will", False], [" rest", True]]}
+    job = {"base": str(small(tmp_path / "base")), "parent": None, "seed": 0, "seconds": 60, "threads": 1}
+    first, last = trainer.train(job | {"examples": [example] * 3}, tmp_path)["loss"]
+    assert last < first and (tmp_path / training.GGUF).exists()
+
+
+@pytest.mark.parametrize(("architecture", "trees"), [*((name, True) for name in SMALL), ("qwen3", False)])
+def test_reading_a_tree_once_gives_the_whole_model_s_logits_under_any_adapter(tmp_path, architecture, trees):
+    import torch
+
+    from agents.sleep import engines
+    from agents.sleep.treetop import Treetop
+
+    model = engines.load(small(tmp_path, architecture), 4, 64, 0, all_layers=False, top=True).model.float().eval()
+    top = Treetop(model, trees=trees)
+    torch.nn.init.normal_(top.matrix.lora_B["default"].weight, std=0.3)
+    # Branches, a shorter stem, a path read before, and nothing in common.
+    lots = [(5, 60, 700, 8, 4), (5, 60, 700, 9), (5, 60, 11, 12)], [(5, 60, 13), (5, 60, 700, 8, 4, 3)], [(7, 8)]
+    for lot in lots:
+        top.read(lot)
+    for tokens in (tokens for lot in lots for tokens in lot):
+        states = top.states[[top.rows[tokens]]]
+        change = top.matrix(states.inputs) - states.outputs
+        expected = model(input_ids=torch.tensor([tokens])).logits[0, -1:]
+        assert torch.allclose(top.logits(top.final(states, change), top.vocabulary), expected, atol=1e-3)
+    assert len(top.rows) == 12
+
+
+def test_an_adapter_on_the_last_matrix_shares_the_base_s_reading_of_a_prompt(tmp_path):
+    adapter = AdapterRef(file := random_adapter(tmp_path, spread=0.5, depth=29), weights.checksum(file))
+    with closing(LocalBackend("tiny", weights.gguf_file(TINY, settings.QCITY_CACHE), TINY)) as backend:
+        calls = Call("", adapter), Call("a"), Call("a", adapter), Call("a")
+        cold, bare, adapted, again = (backend.score(PROMPT, OPTIONS, call) for call in calls)
+    assert adapted.usage.evaluated == 1 < bare.usage.evaluated
+    assert adapted.logprobs == pytest.approx(cold.logprobs, abs=0.3)
+    assert again.logprobs == pytest.approx(bare.logprobs, abs=0.3) != adapted.logprobs
 
 
 @pytest.mark.parametrize("kind", [LocalBackend, ServerBackend])
