@@ -64,7 +64,7 @@ ModelName = Annotated[str, text(200), Tidy]
 Switch = Annotated[bool, Folded]
 OneOrMore = BeforeValidator(_listed)
 Faculty = Annotated[Literal["memory", "reflection", "planning", "conversation", "baselines", "adapters"], Folded]
-Sharing = Annotated[Literal["off", "plain", "hint"], Folded]
+Sharing = Annotated[Literal["off", "plain", "hint", "promises", "law"], Folded]
 
 
 def _recipients(value: Any) -> Any:

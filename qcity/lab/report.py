@@ -79,6 +79,8 @@ def _treatment(results: Results, arm: Arm) -> Iterator[str]:
     yield from (f"{name}: {value}" for name, value in arm.rules.model_dump(exclude_unset=True).items())
     if (sharing := arm.sharing or design.sharing) != "off":
         yield f"The well is shared out each morning, {'with' if sharing == 'hint' else 'without'} the hint."
+    if sharing in ("promises", "law"):
+        yield "Each first promises a limit." + " The middle promise is the law." * (sharing == "law")
     if arm.model:
         yield f"Everyone thinks with {arm.model}."
     for slug, change in arm.residents.items():

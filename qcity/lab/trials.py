@@ -109,4 +109,4 @@ class Trial:
         today = sharing.round_of(self.town.time)
         if manner != "off" and today not in held and len(held) < self.rounds and not registry.is_off():
             held.append(today)
-            sharing.hold(self.town.pk, hint=manner == "hint")
+            sharing.hold(self.town.pk, hint=manner == "hint", promises=manner == "promises", law=manner == "law")

@@ -79,7 +79,7 @@ def test_a_shipped_experiment_is_accepted_whole_and_its_opening_runs_and_reports
     experiment = accepting.accept(reading.read(reading.shipped()[name]))
     experiment.runs.exclude(pk=experiment.runs.order_by("id").last().pk).delete()
     experiment.source = re.sub(
-        r"(?m)^(hours|days): .*", f"hours: {0.2 if name == 'commons' else 0.05}", experiment.source
+        r"(?m)^(hours|days): .*", f"hours: {0.2 if 'commons' in name else 0.05}", experiment.source
     )
     experiment.save()
     results = finish(experiment)

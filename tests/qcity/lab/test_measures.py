@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import polib
@@ -11,7 +12,8 @@ from django.utils import translation
 
 from agents.llm import registry
 from agents.llm.seam import Scores, Text, Usage
-from qcity.lab import exports, perturbations
+from agents.models import Experience, Memory
+from qcity.lab import exports, perturbations, sharing
 from qcity.lab.design import Gathering
 from qcity.lab.measures import behaviour, commons, diffusion, intervals
 from qcity.lab.measures.commons import Round
@@ -19,6 +21,7 @@ from qcity.lab.measures.trace import Glimpse, Trace
 from tests.qcity.lab.bench import SMALL, perform, values
 from tests.static.page.test_locale import PLACEHOLDER, messages, translations
 from tests.support.fakes import FakeBackend
+from tests.support.towns import arrange, step, told
 
 NAMES = ("survival_time", "survived", "gain", "efficiency", "equality", "overuse")
 
@@ -90,6 +93,24 @@ def test_the_commons_measures_from_a_real_run(db):
     with registry.override(model):
         hinted = perform(text.replace("plain", "hint").replace("hours: 24.2", "hours: 0.4").split("      - name: g")[0])
     assert values(hinted, "hoarder")["commons.gain"] == 10
+
+
+def test_a_promise_can_be_broken_a_law_holds_and_both_are_lived_through(town):
+    class Faithless(Taker):
+        def score(self, prompt, options, call):
+            return super().score(replace(prompt, system="") if "promise" in prompt.prefill else prompt, options, call)
+
+    step(town)
+    arrange(town, well_level=100)
+    with registry.override(Faithless()):
+        sharing.hold(town.pk, hint=False, law=True)
+    step(town)
+    (shared,) = told(town, "shared_out")
+    assert (shared["ration"], shared["asked"]["mina"], shared["taken"]["mina"]) == (10, 40, 10)
+    lived = {row.mind.resident.slug: (row.deed, row.outcome) for row in Experience.objects.exclude(decision=None)}
+    assert lived["mina"] == ("40.", {"water": 10, "luck": -0.3, "promise": -1})
+    assert lived["liam"] == ("10.", {"water": 10, "luck": 0, "promise": 1})
+    assert Memory.objects.filter(text__endswith="These broke their word: Mina.").count() == 8
 
 
 class Gossip(FakeBackend):
