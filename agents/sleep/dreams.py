@@ -71,7 +71,7 @@ class Dream:
     @property
     def crux(self) -> Branch:
         """The option that most wants changing: a bad one that was likely, or a good one that was not."""
-        return max(self.branches, key=lambda b: abs(b.worth) * (b.p * (1 - b.p)) ** 0.25)
+        return max(self.branches, key=lambda b: abs(b.worth) * (b.p * (1 - b.p) + 1e-6) ** 0.25)
 
 
 def dream(mind: Mind, *, after: int, since: int = 0, now: int, with_replies: bool = False) -> list[Dream]:

@@ -5,8 +5,6 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from world import particles
-
 Data = Mapping[str, Any]
 
 
@@ -37,14 +35,14 @@ def way(data: Data) -> str:
 
 def dream(data: Data) -> str:
     told = _("In last night's dream, %(a)s %(way)s.")
-    return particles.settle(told % (_words(data) | {"way": way(data)}))
+    return told % (_words(data) | {"way": way(data)})
 
 
 def learned(data: Data) -> str:
     more = _("%(a)s is now more likely to %(deed)s (%(was)s to %(now)s).")
     less = _("%(a)s is now less likely to %(deed)s (%(was)s to %(now)s).")
     chances = {key: f"{data[key]:.0%}" for key in ("was", "now")}
-    return particles.settle((more if data["now"] > data["was"] else less) % (_words(data) | chances))
+    return (more if data["now"] > data["was"] else less) % (_words(data) | chances)
 
 
 SENTENCES: dict[str, Callable[[Data], str]] = {"dream": dream, "learned": learned}

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from agents.llm import config
 from agents.models import Mind
-from agents.sleep import adapters
+from agents.sleep import adapters, report
 from tests.static.page.studio import serious_faults
 
 
@@ -20,9 +20,12 @@ def test_the_card_and_the_town_page_show_growth(studio, monkeypatch):
     ways.append({"deed": "ask for water", "to": "mina", "gain": 0.6, "because": "water", "chosen": False})
     taught = {"dream": {"ways": ways}, "changes": [lend | {"was": 0.61, "now": 0.24}]}
     mind.adapters.update(examples=[1, 2, 3], probe=[[0.6, 0.4]], bare_probe=[[0.5, 0.5]], **taught)
-    monkeypatch.setattr(adapters, "usable", lambda mind: mind.adapters.all())  # The server runs no model here.
-
-    page = studio.watch("?follow=odile")
+    # The server runs no model, so it serves no adapter. It is given the growth that it would tell of with one.
+    monkeypatch.setattr(adapters, "usable", lambda mind: mind.adapters.all())
+    grown = {"growth": report.growth(mind.resident, staff=False)}
+    page = studio.page()
+    page.route("**/residents/odile/?*", lambda route: route.fulfill(json=route.fetch().json() | grown))
+    studio.watch("?follow=odile", page)
     growth = page.locator("#card-growth")
     page.get_by_role("button", name="Odile").first.click()
     expect(growth).to_contain_text("Went back over 3 choices, and learned from them. Thought again about Tomas.")
