@@ -122,7 +122,10 @@ class Adapter(models.Model):
 
     class Meta:
         constraints = (models.UniqueConstraint(fields=("mind", "version"), name="adapter_version"),)
-        indexes = (GinIndex(fields=("sources",), name="adapter_sources"),)
+        indexes = (
+            GinIndex(fields=("sources",), name="adapter_sources"),
+            models.Index(fields=("mind",), condition=models.Q(untold=True, status="passed"), name="adapter_untold"),
+        )
 
     def __str__(self) -> str:
         return f"{self.mind} v{self.version}"

@@ -7,7 +7,7 @@ from django.utils import translation
 from moderation import gate
 from world import clock, vernacular
 from world.models import Event, Town
-from world.story import plain
+from world.story import dreaming, plain
 
 LINES = {
     "speech": '{resident} to {to} ({tone}): "{text}"',
@@ -52,6 +52,7 @@ class Transcript:
         kind = "replan" if kind == "plan" and data["revised"] else kind
         kind = "worded" if kind == "move" and data["text"] else data["status"] if kind == "thread" else kind
         kind = "story" if kind in plain.TEMPLATES and kind != "handed" and event.salience > 3 else kind
+        kind = "story" if kind in dreaming.SENTENCES else kind
         if (kind == "speech" and "move" in data) or data.get("echo"):
             return ""
         if kind not in LINES or (kind == "action" and not self.actions) or (kind == "plan" and not data["text"]):
