@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from django.db import connection
 
 MINDS_WORKER, GRAPHICS_CARD, TRAINER = range(0x51C17111, 0x51C17114)
+RENDERER, CURATOR, VIDEO_SERVICE = range(0x51C17120, 0x51C17123)
 HOLDERS = """
     SELECT pid FROM pg_locks WHERE locktype = 'advisory' AND classid = 0 AND objid = %s AND granted
     AND database = (SELECT oid FROM pg_database WHERE datname = current_database())

@@ -10,8 +10,9 @@ from django.contrib import messages
 from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 
+from agents.llm import locks
+
 View = Callable[..., Any]
-TURN = 0x51C17120
 REMEMBERED = 20
 
 
@@ -27,11 +28,11 @@ class Done(HttpResponseRedirect):
 def turn() -> Iterator[None]:
     """No other form changes a town between this one's reading it and the outcome of its input."""
     with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(%s)", [TURN])
+        cursor.execute("SELECT pg_advisory_lock(%s)", [locks.CURATOR])
         try:
             yield
         finally:
-            cursor.execute("SELECT pg_advisory_unlock(%s)", [TURN])
+            cursor.execute("SELECT pg_advisory_unlock(%s)", [locks.CURATOR])
 
 
 def fingerprint(request: HttpRequest) -> str:
