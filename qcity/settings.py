@@ -269,6 +269,15 @@ QCITY_KEEP = {  # 0 keeps for ever.
 }
 QCITY_KEEP_EPISODE_DAYS = env.count("QCITY_KEEP_EPISODE_DAYS", 14)  # Real days.
 QCITY_EPISODE_HOURS = env.count("QCITY_EPISODE_HOURS", 3)  # Real hours between episodes made unasked; 0 makes none.
+QCITY_VIDEO_SERVICE = "qcity.episodes.scenes.dashscope.DashScope"
+QCITY_VIDEO_URL = env.keyed_address("QCITY_VIDEO_URL")  # No default: a key works only in its own region.
+QCITY_VIDEO_KEY = env.key("QCITY_VIDEO_KEY")
+QCITY_VIDEO_MODEL = env.text("QCITY_VIDEO_MODEL", "wan2.2-i2v-flash")
+QCITY_VIDEO_RESOLUTION = env.choice("QCITY_VIDEO_RESOLUTION", "720p", "480p", "1080p")
+QCITY_VIDEO_VIEW = env.choice("QCITY_VIDEO_VIEW", "2d", "3d")
+QCITY_VIDEO_HOSTS = env.hosts("QCITY_VIDEO_HOSTS") or ["aliyuncs.com"]  # Where result links may lead.
+QCITY_VIDEO_SECONDS_A_DAY = env.count("QCITY_VIDEO_SECONDS_A_DAY", 60)
+QCITY_VIDEO_UNASKED = env.flag("QCITY_VIDEO_UNASKED")
 QCITY_METRICS_TOKEN = env.text("QCITY_METRICS_TOKEN")
 QCITY_ALERT_URL = env.web_address("QCITY_ALERT_URL")
 QCITY_ALERT_PROBE = env.web_address("QCITY_ALERT_PROBE")

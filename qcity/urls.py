@@ -15,6 +15,7 @@ urlpatterns = [
     path("staff/review/", include("moderation.urls")),
     path("staff/pictures/<int:id>/", pictures.file, name="staff_picture"),
     path("staff/", include("qcity.staff.dashboard.urls")),
+    path("towns/<slug:slug>/episodes/scenes/", include("qcity.web.episodes.scenes")),
     path("towns/<slug:slug>/episodes/", include("qcity.web.episodes.pages")),
     path("", include("qcity.web.pages")),
 ]

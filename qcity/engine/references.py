@@ -51,5 +51,8 @@ REFERENCES = {
     "lab.Experiment": Reference(names="sources.*", withdraw="qcity.lab.records.withdraw"),
     "episodes.Episode": Reference("utterances.*", withdraw="qcity.episodes.library.withdraw"),
     "pictures.Picture": Reference("utterance description", withdraw="qcity.pictures.hanging.withdraw"),
+    "episodes.AnimatedScene": Reference(
+        "utterances.* descriptions.*", "frames.*.description", "qcity.episodes.scenes.library.withdraw"
+    ),
 }
 """By model, in the order in which a takedown locks their rows."""

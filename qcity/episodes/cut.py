@@ -71,6 +71,8 @@ class Cut:
     scenes: tuple[Scene, ...]
     score: float
     """How good a day it was to watch. Only the order of two scores means anything."""
+    threads: tuple[int, ...] = ()
+    """The number of each question's thread."""
 
     @property
     def lines(self) -> list[Line]:

@@ -54,7 +54,35 @@ def cut(day: Day, follow: str = "") -> Cut:
         questions=tuple(_question(day, arc.story).plain for arc in order),
         scenes=(first, *scenes, *last),
         score=round(sum(arc.score / 2**rank for rank, arc in enumerate(chosen)), 1),
+        threads=tuple(arc.story.thread for arc in order),
     )
+
+
+def excerpt(day: Day, thread: int = 0, follow: str = "", *, most: int) -> Cut:
+    """One story's height, in at most `most` shots of one line each: by default the episode's first story.
+
+    Its ending comes first in the choosing, with what brought it on. Then whole exchanges, the best first.
+    """
+    thread = thread or next(iter(cut(day, follow).threads), 0)
+    shaped = {story.thread: arcs.arc(day, story, turns=TURNS[0], told=set()) for story in day.stories}
+    if (arc := shaped.get(thread)) is None:
+        others = ", ".join(str(number) for number, each in shaped.items() if each) or "none"
+        which = f"Thread {thread} has no" if thread else "No story has a"
+        raise NoEpisode(f"{which} scene on day {day.number}. Threads that have one: {others}.")
+    ending = arc.outcome[:1]
+    climax, turns = (arc.turns[-1:], arc.turns[:-1]) if ending else ([], arc.turns)
+    shown: list[Beat] = []
+    for exchange in (*climax, ending, *sorted(turns, key=lambda each: -arcs.merit(each, arc.story.cast[:2]))):
+        shown += exchange * (len(shown) + len(exchange) <= most)
+    question = _question(day, arc.story)
+    parts: list[tuple[Role, Exchange]] = [
+        ("outcome" if beat in ending else "turn", [beat]) for beat in sorted(shown, key=lambda beat: beat["seq"])
+    ]
+    scenes = [scene for part in parts for scene in _scenes(day, question.plain, [part])]
+    # The question is on screen throughout, so a takedown of what it quotes must find the excerpt.
+    first = scenes[0].lines[0]
+    scenes[0] = replace(scenes[0], lines=(replace(first, utterances=(*first.utterances, *question.utterances)),))
+    return Cut(day.number, day.language, follow, question.plain, (question.plain,), tuple(scenes), arc.score, (thread,))
 
 
 def reading_seconds(text: str, language: str) -> float:

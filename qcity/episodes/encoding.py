@@ -16,6 +16,11 @@ ENLARGED = 4
 VIDEO, POSTER, SOUND = "episode.mp4", "poster.png", "sound.wav"
 GRAINS = {"2d": 1, "3d": 2}
 """Each view, and how many times finer than its words its picture is drawn. Slanted edges need more pixels."""
+H264 = (
+    *("-c:v", "libx264", "-preset", "veryfast"),
+    *("-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"),
+)
+AAC_IN_MP4 = ("-c:a", "aac", "-b:a", "64k", "-ar", "44100", "-movflags", "+faststart")
 
 
 @dataclass(frozen=True)
@@ -64,9 +69,7 @@ def encode(pixels: Iterable[bytes], frame: Frame, folder: Path, *, poster: int, 
             "-i",
             SOUND,
         ),
-        *("-vf", video, "-c:v", "libx264", "-preset", "veryfast", "-crf", "27", "-g", str(10 * FRAMES_A_SECOND)),
-        *("-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"),
-        *("-c:a", "aac", "-b:a", "64k", "-ar", "44100", "-movflags", "+faststart", VIDEO),
+        *("-vf", video, *H264, "-crf", "27", "-g", str(10 * FRAMES_A_SECOND), *AAC_IN_MP4, VIDEO),
         *("-map", "0:v", "-vf", f"select=eq(n\\,{poster}),format=rgb24,{enlarge}", "-frames:v", "1", POSTER),
     ]
     with (folder / "ffmpeg.log").open("w+") as log:

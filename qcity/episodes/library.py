@@ -1,18 +1,15 @@
 """The episodes that a site keeps: taking requests, withdrawing, and letting old ones go."""
 
-from collections.abc import Iterable
-from contextlib import suppress
 from datetime import timedelta
-from functools import partial
 
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from audience import limits
 from audience.refusals import Busy
+from qcity.episodes import files
 from qcity.episodes.models import PENDING, STANDING, Episode
 from world.models import Town
 
@@ -21,7 +18,6 @@ MOST_WAITING = 6
 MOST_ASKED = 100
 """Kept for each town, so that viewers can neither fill the disk nor push the town's own episodes out."""
 QUEUE_SECONDS = 300
-STRAY_AFTER = timedelta(hours=1)
 
 Status = Episode.Status
 
@@ -57,12 +53,7 @@ def _empty(episodes: QuerySet[Episode], status: str) -> None:
     rows = list(episodes.order_by("pk").select_for_update().values_list("pk", "video", "poster"))
     blank = {"title": {}, "questions": [], "subtitles": [], "utterances": [], "video": "", "poster": ""}
     Episode.objects.filter(pk__in=[row[0] for row in rows]).update(status=status, **blank)
-    transaction.on_commit(partial(delete_files, [name for row in rows for name in row[1:]]), robust=True)
-
-
-def delete_files(names: Iterable[str]) -> None:
-    for name in filter(None, names):
-        default_storage.delete(name)
+    files.delete_on_commit(name for row in rows for name in row[1:])
 
 
 def prune() -> int:
@@ -74,13 +65,6 @@ def prune() -> int:
         old += town.episodes.filter(asked=True).order_by("-pk").values_list("pk", flat=True)[MOST_ASKED:]
     count = Episode.objects.filter(pk__in=old).delete()[0]
     named = {name for pair in Episode.objects.values_list("video", "poster") for name in pair}
-    stored: set[str] = set()
-    with suppress(FileNotFoundError):
-        stored = {f"{FOLDER}/{name}" for name in default_storage.listdir(FOLDER)[1]}
-    # A new file is stored a moment before its episode names it.
-    delete_files(
-        name for name in stored - named if default_storage.get_modified_time(name) < timezone.now() - STRAY_AFTER
-    )
-    for episode in Episode.objects.filter(video__in=named - stored, status=Status.READY):
+    for episode in Episode.objects.filter(video__in=files.sweep(FOLDER, named), status=Status.READY):
         lost(episode)
     return count

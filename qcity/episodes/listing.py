@@ -1,14 +1,13 @@
 """An episode in words for one reader: for its page, its link preview, its subtitles and the feed."""
 
 from dataclasses import dataclass
-from html import escape
 from typing import Any
 
 from django.utils import translation
 
-from qcity.episodes import titles
+from qcity.episodes import subtitles, titles
 from qcity.episodes.cut import Words, in_language
-from qcity.episodes.models import Episode
+from qcity.episodes.models import AnimatedScene, Episode
 
 
 @dataclass(frozen=True)
@@ -33,25 +32,43 @@ class Entry:
 
     @property
     def transcript(self) -> list[dict[str, Any]]:
-        return [
-            line | {"plain": _read(line["plain"]), "speaker": self.names.get(line.get("speaker", ""), "")}
-            for line in self.episode.subtitles
-        ]
+        return _transcript(self.episode.subtitles, self.names)
 
     def webvtt(self) -> str:
         """The plain sentences, above the ones in the picture."""
-        cues = (
-            f"{_stamp(line['start'])} --> {_stamp(line['end'])} line:3\n"
-            + escape(" ".join(line["plain"].split()), quote=False)
-            for line in self.transcript
-        )
-        return "\n\n".join(("WEBVTT", *cues)) + "\n"
+        return _webvtt(self.transcript)
+
+
+@dataclass(frozen=True)
+class SceneEntry:
+    """The same for a scene by a video model."""
+
+    scene: AnimatedScene
+    names: dict[str, str]
+
+    @property
+    def title(self) -> str:
+        return _read(self.scene.title)
+
+    @property
+    def dateline(self) -> str:
+        return titles.dateline(self.scene.town.name, self.scene.day, "")
+
+    @property
+    def transcript(self) -> list[dict[str, Any]]:
+        return _transcript(self.scene.subtitles, self.names)
+
+    def webvtt(self) -> str:
+        return _webvtt(self.transcript)
+
+
+def _transcript(lines: list[dict[str, Any]], names: dict[str, str]) -> list[dict[str, Any]]:
+    return [line | {"plain": _read(line["plain"]), "speaker": names.get(line.get("speaker", ""), "")} for line in lines]
+
+
+def _webvtt(transcript: list[dict[str, Any]]) -> str:
+    return subtitles.webvtt(((line["start"], line["end"], line["plain"]) for line in transcript), "line:3")
 
 
 def _read(sentence: Words) -> str:
     return in_language(sentence, translation.get_language() or "")
-
-
-def _stamp(seconds: float) -> str:
-    whole, thousandths = divmod(round(seconds * 1000), 1000)
-    return f"{whole // 60:02}:{whole % 60:02}.{thousandths:03}"

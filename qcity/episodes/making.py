@@ -1,26 +1,22 @@
-"""Rendering the episodes that wait, one at a time in the whole installation."""
+"""Rendering the episodes and scenes that wait, one at a time in the whole installation."""
 
 import logging
-import uuid
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
-from django.core.files import File
-from django.core.files.storage import default_storage
 from django.db import InterfaceError, OperationalError, transaction
 from django.db.models import F, QuerySet
 
 from agents.llm import locks
 from moderation import gate
-from qcity.episodes import editing, library, material, programs, rendering, schedule
+from qcity.episodes import editing, files, library, material, programs, rendering, schedule, subtitles
 from qcity.episodes.cut import Cut, NoEpisode
 from qcity.episodes.models import PENDING, Episode
-from qcity.episodes.timing import TimedLine
+from qcity.episodes.scenes import library as scenes
+from qcity.episodes.scenes import making as scene_making
 
 log = logging.getLogger(__name__)
 
-RENDERER = 0x51C17120
 MOST_TRIES = 3
 
 Status = Episode.Status
@@ -32,13 +28,19 @@ class Withdrawn(Exception):
 
 def work() -> None:
     """Until none waits. An episode that is found half done lost its worker, and starts again."""
-    with locks.alone(RENDERER) as alone:
+    with locks.alone(locks.RENDERER) as alone:
         if not alone:
             return
         if not programs.lacking():
             schedule.plan()
-        while episode := Episode.objects.filter(status__in=PENDING).select_related("town").order_by("pk").first():
-            _attempt(episode)
+        while True:
+            # A scene is short, and someone has paid for it or is about to.
+            if scene := scene_making.waiting().select_related("town").order_by("pk").first():
+                scene_making.attempt(scene)
+            elif episode := Episode.objects.filter(status__in=PENDING).select_related("town").order_by("pk").first():
+                _attempt(episode)
+            else:
+                return
 
 
 def _attempt(episode: Episode) -> None:
@@ -67,17 +69,19 @@ def _make(episode: Episode, mine: QuerySet[Episode]) -> None:
         told = {
             "title": cut.title,
             "questions": cut.questions,
-            "subtitles": [_subtitle(timed) for shot in film.shots for timed in shot.lines],
+            "threads": list(cut.threads),
+            "subtitles": [subtitles.of(timed) for shot in film.shots for timed in shot.lines],
             "seconds": round(film.seconds),
             "voiced": not film.mute,
             "size": film.video.stat().st_size,
         }
-        files = {"video": _store(film.video), "poster": _store(film.poster)}
+        stored = {"video": files.store(library.FOLDER, film.video), "poster": files.store(library.FOLDER, film.poster)}
     try:
-        _update(mine, cut, status=Status.READY, percent=100, **told, **files)
+        _update(mine, cut, status=Status.READY, percent=100, **told, **stored)
     except Withdrawn:
-        library.delete_files(files.values())
+        files.delete(stored.values())
         raise
+    scenes.order_unasked(episode, cut.threads)
 
 
 @transaction.atomic
@@ -97,14 +101,3 @@ def _reporter(mine: QuerySet[Episode]) -> Callable[[float], None]:
             raise Withdrawn
 
     return report
-
-
-def _subtitle(timed: TimedLine) -> dict[str, Any]:
-    line = timed.line
-    said = {"speech": line.speech, "speaker": line.cast[0]} if line.speech else {}
-    return {"start": round(timed.start, 2), "end": round(timed.end, 2), "role": line.role, "plain": line.plain, **said}
-
-
-def _store(path: Path) -> str:
-    with path.open("rb") as file:
-        return default_storage.save(f"{library.FOLDER}/{uuid.uuid4().hex}{path.suffix}", File(file))

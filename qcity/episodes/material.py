@@ -31,6 +31,7 @@ class Story:
     weight: float = 0
     credits: dict[int, int] = field(default_factory=dict)
     """The viewers who had a hand in it: the utterance of each one's name, and of their message."""
+    thread: int = 0
 
     @property
     def opening(self) -> Beat:
@@ -103,6 +104,7 @@ def _story(town: Town, air: broadcast.Air, thread: Thread, dawn: State, dusk: St
     entered = {slug for beat in beats for slug in patterns.cast(beat["type"], beat["data"])}
     known: dict[str, Any] = {
         "kind": thread.kind,
+        "thread": thread.number,
         "beats": beats,
         "cast": tuple(slug for slug in thread.cast if slug in entered),
         "stakes_at_dawn": words(lambda: stakes.Standing(thread.kind, earlier, dawn).stakes) if earlier else {},

@@ -6,6 +6,8 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
+
 from audience import broadcast
 from qcity.episodes import editing, encoding, footage, programs, sound, studio, timing
 from qcity.episodes.cut import Cut
@@ -42,8 +44,23 @@ def render(
     """Its files last as long as the block. Raises RenderError, or whatever `progress` does in order to stop it."""
     if lacking := programs.lacking():
         raise RenderError(lacking)
+    clips, lengths, mute = voice(town, cut, lambda share: progress(share * VOICES_SHARE))
+    shots = timing.lay_out(cut, lengths)
+    with tempfile.TemporaryDirectory(prefix="qcity-episode-") as name:
+        folder = Path(name)
+        sound.mix(shots, clips, folder / encoding.SOUND)
+        shoot(
+            town, cut, shots, folder, vertical, lambda share: progress(VOICES_SHARE + share * (1 - VOICES_SHARE)), view
+        )
+        yield Film(folder / encoding.VIDEO, folder / encoding.POSTER, shots, mute)
+
+
+def voice(
+    town: Town, cut: Cut, progress: Callable[[float], None] = lambda share: None
+) -> tuple[dict[int, np.ndarray], list[float], str]:
+    """The clips for `sound.mix`, the seconds of each line, and why nobody is heard if that is so."""
     try:
-        recorded = sound.record(town, cut, lambda share: progress(share * VOICES_SHARE))
+        recorded = sound.record(town, cut, progress)
         mute = "" if any(map(len, recorded)) else f"No voice reads the language {cut.language!r}."
     except synthesis.Unavailable as error:
         recorded, mute = [], str(error)
@@ -53,14 +70,7 @@ def render(
         len(clips[id(line)]) / synthesis.RATE if id(line) in clips else editing.reading_seconds(text, cut.language)
         for line, text in scripts
     ]
-    shots = timing.lay_out(cut, lengths)
-    with tempfile.TemporaryDirectory(prefix="qcity-episode-") as name:
-        folder = Path(name)
-        sound.mix(shots, clips, folder / encoding.SOUND)
-        shoot(
-            town, cut, shots, folder, vertical, lambda share: progress(VOICES_SHARE + share * (1 - VOICES_SHARE)), view
-        )
-        yield Film(folder / encoding.VIDEO, folder / encoding.POSTER, shots, mute)
+    return clips, lengths, mute
 
 
 def shoot(

@@ -39,17 +39,18 @@ def lay_out(cut: Cut, spoken: Iterable[float]) -> list[Shot]:
     """`spoken` is the seconds of each line in turn. The whole lasts one to three minutes, whatever they are."""
     lengths = iter(spoken)
     scenes = [(scene, [next(lengths) for _ in scene.lines]) for scene in cut.scenes]
-    shots = _in_a_row(scenes, 0)
+    shots = in_a_row(scenes, 0)
     # Slow voices. The story before the last scene goes, whole.
     while shots[-1].end > LONGEST_SECONDS and len(scenes) > 2:
         cards = [place for place, (scene, _) in enumerate(scenes[:-1]) if scene.kind == "card"]
         del scenes[cards[-1] if len(cards) > 2 else -2 : -1]
-        shots = _in_a_row(scenes, 0)
+        shots = in_a_row(scenes, 0)
     lines = sum(len(scene.lines) for scene, _ in scenes)
-    return _in_a_row(scenes, max(0, SHORTEST_SECONDS + 0.1 - shots[-1].end) / lines)
+    return in_a_row(scenes, max(0, SHORTEST_SECONDS + 0.1 - shots[-1].end) / lines)
 
 
-def _in_a_row(scenes: list[tuple[Scene, list[float]]], slack: float) -> list[Shot]:
+def in_a_row(scenes: list[tuple[Scene, list[float]]], slack: float) -> list[Shot]:
+    """Each scene comes with the seconds of its lines. `slack` is added to every line."""
     shots, now = [], 0.0
     for scene, lengths in scenes:
         start, timed = now, []

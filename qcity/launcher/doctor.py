@@ -17,6 +17,7 @@ from django.db import connection
 from agents.llm import http, registry, vision
 from agents.llm.seam import ModelError
 from qcity.episodes import programs as studio_programs
+from qcity.episodes.scenes import checks as scene_checks
 from qcity.install import arrival, llama, stages, support
 from qcity.launcher import address, up
 from qcity.machine import LaunchError, database, environment, programs
@@ -59,6 +60,7 @@ def examine(port: int) -> Iterator[Finding]:
     yield disk("home", settings.QCITY_HOME, HOME_GB, "problem", "QCITY_HOME")
     yield disk("cache", settings.QCITY_CACHE, download, "warning", "QCITY_CACHE and HF_HOME")
     yield _episodes()
+    yield _scenes()
     yield _port(port)
     yield _postgres()
     yield _redis()
@@ -152,6 +154,11 @@ def _episodes() -> Finding:
     if lacking := studio_programs.lacking():
         return Finding("warning", "episodes", f"{lacking} The town runs without them.")
     return Finding("ok", "episodes", " and ".join(map(studio_programs.find, studio_programs.NAMES)))
+
+
+def _scenes() -> Finding:
+    well, detail = scene_checks.setup()
+    return Finding("ok" if well else "warning", "scenes", detail)
 
 
 def _port(port: int) -> Finding:

@@ -74,6 +74,21 @@ def web_address(name: str) -> str:
     return url
 
 
+def keyed_address(name: str) -> str:
+    """One that a key is sent to, and so never in the clear to another machine."""
+    shape = r"(https://[a-z0-9][a-z0-9.-]*|http://(127\.0\.0\.1|localhost|\[::1\]))(:\d{1,5})?(/[\w./-]*)?"
+    if (url := text(name)) and not re.fullmatch(shape, url, re.ASCII | re.IGNORECASE):
+        raise LaunchError(f"{name} must look like https://host/path. Plain http:// is for this machine alone.")
+    return url
+
+
+def key(name: str) -> str:
+    """Fit for a header. An HTTP library's complaint about one that is not would repeat it."""
+    if not re.fullmatch(r"[!-~]*", value := text(name)):
+        raise LaunchError(f"{name} holds a space, a line break or a letter that no key has.")
+    return value
+
+
 def bucket() -> dict[str, Any] | None:
     """Django's settings for the storage at QCITY_STORAGE_URL, if it is set."""
     if not (url := text("QCITY_STORAGE_URL")):

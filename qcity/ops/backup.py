@@ -1,4 +1,4 @@
-"""One zip file that holds an installation: its tables as of one moment, its adapters, and what its home adds."""
+"""One zip file that holds an installation: its tables as of one moment, its stored files, and what its home adds."""
 
 import os
 import shutil
@@ -17,6 +17,7 @@ from pydantic import BaseModel, Field
 from agents.llm import config
 from agents.models import Adapter
 from agents.sleep import files
+from qcity.episodes.scenes import library as scenes
 from qcity.machine import LaunchError
 from qcity.ops import tables
 from world.models import Town
@@ -36,6 +37,7 @@ class Manifest(BaseModel):
     tables: dict[Name, list[Name]]
     counters: dict[str, int]
     adapters: list[Annotated[str, Field(pattern=rf"^{files.FOLDER}/\w[\w.-]*$")]]
+    scene_files: list[Annotated[str, Field(pattern=rf"^{scenes.FOLDER}/\w[\w.-]*$")]] = []
     secret_key: str = Field(min_length=1)
     """Sessions, the first staff password and the hashes of banned networks all depend on it."""
     models: bool
@@ -44,7 +46,8 @@ class Manifest(BaseModel):
     @property
     def summary(self) -> str:
         towns = ", ".join(f"{slug} up to event {seq}" for slug, seq in self.towns.items())
-        return f"{towns}, and {len(self.adapters)} adapter files"
+        of_scenes = f" and {len(self.scene_files)} files of scenes" * bool(self.scene_files)
+        return f"{towns}, and {len(self.adapters)} adapter files{of_scenes}"
 
 
 def write(path: Path, warn: Callable[[str], None]) -> Manifest:
@@ -58,7 +61,7 @@ def write(path: Path, warn: Callable[[str], None]) -> Manifest:
             for _ in range(TRIES):
                 manifest, missing = _write_once(draft)
                 # Sleep or a takedown may have deleted a file since that moment. A later moment does without it.
-                if missing <= _adapter_files():
+                if missing <= _adapter_files() | scenes.stored_files():
                     break
             with draft.open("rb") as file:
                 os.fsync(file.fileno())
@@ -72,8 +75,8 @@ def write(path: Path, warn: Callable[[str], None]) -> Manifest:
 
 def _write_once(draft: Path) -> tuple[Manifest, set[str]]:
     with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive, tables.one_moment():
-        named = _adapter_files()
-        copied = [name for name in sorted(named) if _add_adapter(archive, name)]
+        adapters, of_scenes = _adapter_files(), scenes.stored_files()
+        copied = {name for name in sorted(adapters | of_scenes) if _add_file(archive, name)}
         toml = settings.QCITY_HOME / config.FILE_NAME
         manifest = Manifest(
             taken_at=timezone.now(),
@@ -81,7 +84,8 @@ def _write_once(draft: Path) -> tuple[Manifest, set[str]]:
             migrations=tables.migrations(),
             tables=tables.columns(),
             counters=tables.counters(),
-            adapters=copied,
+            adapters=sorted(adapters & copied),
+            scene_files=sorted(of_scenes & copied),
             secret_key=settings.SECRET_KEY,
             models=toml.exists(),
         )
@@ -91,14 +95,14 @@ def _write_once(draft: Path) -> tuple[Manifest, set[str]]:
             with archive.open(f"tables/{table}", "w", force_zip64=True) as file:
                 tables.copy_out(table, columns, file)
         archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
-    return manifest, named.difference(copied)
+    return manifest, (adapters | of_scenes) - copied
 
 
 def _adapter_files() -> set[str]:
     return {name for pair in Adapter.objects.values_list("file", "peft_file") for name in pair if name}
 
 
-def _add_adapter(archive: zipfile.ZipFile, name: str) -> bool:
+def _add_file(archive: zipfile.ZipFile, name: str) -> bool:
     try:
         stored = default_storage.open(name)
     except FileNotFoundError:

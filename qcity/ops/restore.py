@@ -3,6 +3,7 @@
 import zipfile
 import zlib
 from contextlib import ExitStack
+from itertools import filterfalse
 from pathlib import Path
 
 from django.conf import settings
@@ -14,6 +15,7 @@ from django.db import DatabaseError, connection, transaction
 from pydantic import ValidationError
 
 from agents.llm import config
+from qcity.episodes.scenes import library as scenes
 from qcity.machine import LaunchError, database
 from qcity.machine.home import Home
 from qcity.ops import tables
@@ -33,6 +35,7 @@ def read(path: Path) -> Manifest:
                 _require_room(manifest)
                 _fill(archive, manifest)
                 call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+                scenes.stop_all()
             return manifest
     except DAMAGE as error:
         raise LaunchError(f"{path} is damaged, or is not a backup of Q City: {error}. Nothing was restored.") from error
@@ -72,7 +75,7 @@ def _fill(archive: zipfile.ZipFile, manifest: Manifest) -> None:
                 with archive.open(f"tables/{table}") as file:
                     tables.copy_in(table, columns, file, manifest.counters.get(table))
             # Names are random and files are never edited, so one that is in storage already is the same file.
-            for name in (name for name in manifest.adapters if not default_storage.exists(name)):
+            for name in filterfalse(default_storage.exists, (*manifest.adapters, *manifest.scene_files)):
                 undo.callback(default_storage.delete, name)
                 with archive.open(name) as file:
                     default_storage.save(name, File(file))

@@ -21,6 +21,7 @@ from audience.polls.models import Prediction, Vote
 from moderation.models import QUEUED_KINDS, Utterance
 from qcity.engine.references import REFERENCES, Reference
 from qcity.episodes import library
+from qcity.episodes.scenes import library as scenes
 from qcity.pictures import hanging
 from world import clock
 from world.models import Event, Thread, Town
@@ -50,6 +51,7 @@ def run() -> Counter[str]:
             _in_batches(town, _old_threads(town))
     gone["episodes"] = library.prune()
     gone["pictures"] = hanging.prune()
+    gone["scenes"] = scenes.prune()
     gone["sessions"] = Session.objects.filter(expire_date__lt=timezone.now()).delete()[0]
     return gone
 

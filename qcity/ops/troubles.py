@@ -14,6 +14,7 @@ from agents.llm import status
 from agents.models import Decision
 from audience.bridges import presence
 from moderation.models import Report, Utterance
+from qcity.episodes.scenes import checks
 from qcity.ops import health
 
 LITTLE_DISK = 1_000_000_000
@@ -38,6 +39,7 @@ def look() -> Findings:
     if found["database"] == "ok":
         with suppress(DatabaseError, InterfaceError):
             findings |= {"ticks": "The town is not ticking." * (found["ticks"] != "ok"), **_minds(), **_moderation()}
+            findings["scenes"] = checks.stuck()
     connection.close()  # The next look starts afresh, whatever happens to the server meanwhile.
     return findings
 

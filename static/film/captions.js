@@ -15,17 +15,29 @@ const UNSAFE = { top: 0.07, bottom: 0.14 };
  * @param {import("./types.js").Line | null} line
  */
 export function drawCaption(ctx, diorama, camera, labels, shot, line) {
+  names(ctx, diorama, camera, (line ?? shot.lines[0]).cast, line, drawWords(ctx, diorama.shown, labels, shot, line));
+}
+
+/**
+ * What is written whatever the picture shows.
+ * @param {CanvasRenderingContext2D} ctx
+ * @param {import("../page/types.js").Snapshot} town
+ * @param {import("./types.js").Reel["labels"]} labels
+ * @param {import("./types.js").Shot} shot
+ * @param {import("./types.js").Line | null} line
+ * @returns {number} where the subtitle begins
+ */
+export function drawWords(ctx, town, labels, shot, line) {
   const { width, height } = ctx.canvas;
   const tall = height > width;
   const bottom = tall ? Math.round(height * (1 - UNSAFE.bottom)) : height - EDGE;
-  names(ctx, diorama, camera, (line ?? shot.lines[0]).cast, line, line ? subtitle(ctx, diorama.shown, labels, line, bottom) : bottom);
-
   const top = tall ? Math.round(height * UNSAFE.top) : EDGE;
   const when = block(ctx, shot.when, [TYPE.small], width / 2, 1);
   const question = block(ctx, shot.heading, [TYPE.label], width - 2 * EDGE - 8 - (tall ? 0 : tagSize(when)[0] + EDGE), 2);
   tag(ctx, question, EDGE, top, GOLD, INK);
   if (tall) tag(ctx, when, EDGE, top + tagSize(question)[1] + 2);
   else tag(ctx, when, width - EDGE - tagSize(when)[0], top);
+  return line ? subtitle(ctx, town, labels, line, bottom) : bottom;
 }
 
 /**

@@ -48,7 +48,7 @@ export function frameUp(camera, diorama, shot, line, time, { cut, turn, elapsed 
   let scale = camera.toScale;
   if (cut || turn) {
     const room = Math.floor(Math.min(camera.clearWidth / (span.width + MARGIN.x), camera.clearHeight / (span.height + MARGIN.y)) / ratio);
-    const telling = line?.lie || (line?.role === "outcome" && shot.lines.length > 1);
+    const telling = shot.close || line?.lie || (line?.role === "outcome" && shot.lines.length > 1);
     scale = Math.max(FAR, Math.min(room, telling ? CLOSE : NEAR)) * ratio;
   }
   const jump = cut || scale !== camera.toScale;

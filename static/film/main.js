@@ -12,7 +12,7 @@ try {
   await loadFonts();
   const lost = () => post("failed", "The browser stopped the 3D graphics.");
   const makeView = reel.view === "3d" ? await (await import("../town/3d/open.js")).openView({ still: false, live: false }, lost) : undefined;
-  const projector = new Projector(reel, makeView);
+  const projector = new (reel.stills ? (await import("./stills.js")).Stills : Projector)(reel, makeView);
   const size = reel.width * reel.height * reel.grain ** 2 * 4;
   let sending = null;
   for (let first = 0; first < reel.frames; first += FRAMES_A_POST) {

@@ -37,7 +37,15 @@ export class Projector {
 
   /** The pixels at a time. Call it for every frame, in order. @param {number} time */
   frame(time) {
-    const { reel, ctx, camera, diorama } = this;
+    this.advance(time);
+    this.draw(time);
+    this.#overwrite(this.shot, this.line, time);
+    return this.pixels();
+  }
+
+  /** Moves the town and the camera on by one frame. @param {number} time */
+  advance(time) {
+    const { reel, camera, diorama } = this;
     const now = EPOCH_MS + time * 1000;
     const shot = reel.shots.findLast(({ start }) => start <= time);
     const line = shot.lines.findLast(({ start }) => start <= time) ?? null;
@@ -45,14 +53,20 @@ export class Projector {
     if (cut) this.#begin(shot, now);
     this.#play(time, now);
     if (line && line !== this.line) this.#speak(line, now);
-    for (const actor of diorama.troupe.actors) actor.extra = !shot.lines.some(({ seq, cast }) => seq && cast.includes(actor.slug));
+    for (const actor of diorama.troupe.actors) actor.extra = reel.stills || !shot.lines.some(({ seq, cast }) => seq && cast.includes(actor.slug));
     diorama.advance(1000 / reel.rate, now);
     frameUp(camera, diorama, shot, line, time, { cut, turn: line !== this.line, elapsed: 1000 / reel.rate });
     this.line = line;
+  }
 
-    this.renderer.draw(diorama.scene, camera, now, now);
-    this.#overwrite(shot, line, time);
-    return ctx.getImageData(0, 0, camera.width, camera.height).data;
+  /** The town, with no words over it. @param {number} time */
+  draw(time) {
+    const now = EPOCH_MS + time * 1000;
+    this.renderer.draw(this.diorama.scene, this.camera, now, now);
+  }
+
+  pixels() {
+    return this.ctx.getImageData(0, 0, this.camera.width, this.camera.height).data;
   }
 
   /** @param {import("./types.js").Shot} shot @param {import("./types.js").Line | null} line @param {number} time */

@@ -19,6 +19,7 @@
  * @property {string} heading
  * @property {string} when
  * @property {string} place
+ * @property {boolean} [close]
  * @property {string} prop a fixture's key
  * @property {import("../page/types.js").Snapshot} snapshot
  * @property {{at: number, rate: number, event: import("../page/types.js").TownEvent}[]} cues
@@ -30,6 +31,7 @@
  * @property {number} grain pixels of a frame to one of `width`
  * @property {number} rate frames a second
  * @property {number} frames
+ * @property {boolean} [stills] for a storyboard
  * @property {{lie: string}} labels
  * @property {Shot[]} shots
  */

@@ -1,4 +1,4 @@
-// An episode's page shows how far it has got, and stops showing one that is withdrawn or off air.
+// An episode's or a scene's page shows how far it has got, and stops showing one that is withdrawn or off air.
 import { byId } from "./dom.js";
 
 const EVERY_MS = 4000;

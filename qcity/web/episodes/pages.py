@@ -18,13 +18,13 @@ from django.views.decorators.http import require_http_methods, require_safe
 from audience import addresses, broadcast, limits
 from audience.refusals import Busy
 from qcity.episodes import encoding, library, material
-from qcity.episodes.listing import Entry
-from qcity.episodes.models import PENDING, Episode
+from qcity.episodes.listing import Entry, SceneEntry
+from qcity.episodes.models import PENDING, AnimatedScene, Episode
 from qcity.web.episodes import feed, serving
 from qcity.web.pages import page
 from world.models import Town
 
-LISTED = 48
+LISTED, SCENES_LISTED = 48, 12
 Status = Episode.Status
 View = Callable[..., HttpResponse]
 
@@ -35,7 +35,7 @@ class Request(forms.Form):
     vertical = forms.BooleanField(required=False)
 
 
-def _on_air(view: View) -> View:
+def on_air(view: View) -> View:
     """Gives the view its town in place of the slug."""
 
     @wraps(view)
@@ -52,7 +52,7 @@ def _on_air(view: View) -> View:
     return tuned
 
 
-def _names(town: Town) -> dict[str, str]:
+def names_in(town: Town) -> dict[str, str]:
     return dict(town.residents.order_by("name").values_list("slug", "name"))
 
 
@@ -63,8 +63,19 @@ def _series(request: HttpRequest, names: dict[str, str]) -> str:
 
 
 def _latest(town: Town, follow: str, *statuses: str) -> list[Entry]:
-    names, episodes = _names(town), town.episodes.filter(follow=follow, status__in=statuses).defer("subtitles")
+    names, episodes = names_in(town), town.episodes.filter(follow=follow, status__in=statuses).defer("subtitles")
     return [Entry(episode, names) for episode in episodes.order_by("-day", "vertical")[:LISTED]]
+
+
+def _scenes(town: Town, **which: int) -> list[SceneEntry]:
+    aired = town.scenes.filter(status=AnimatedScene.Status.READY, **which).order_by("-day", "pk")
+    return [SceneEntry(scene, {}) for scene in aired[:SCENES_LISTED]]
+
+
+def tracks(town: Town) -> list[tuple[str, str, bool]]:
+    """The subtitles on offer: each one's code and name, and whether it is the viewer's language."""
+    language = translation.get_language()
+    return [(code, name, code == language) for code, name in settings.LANGUAGES if code != town.language]
 
 
 def _query(follow: str) -> str:
@@ -72,10 +83,10 @@ def _query(follow: str) -> str:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
-@_on_air
+@on_air
 def episodes(request: HttpRequest, town: Town) -> HttpResponse:
     """The town's episodes or one resident's, and the form that asks for another."""
-    names, days = _names(town), material.days(town, broadcast.air(town.pk))
+    names, days = names_in(town), material.days(town, broadcast.air(town.pk))
     follow, trouble, status, wait = _series(request, names), "", 200, 0
     if request.method == "POST":
         form = Request(request.POST)
@@ -99,6 +110,7 @@ def episodes(request: HttpRequest, town: Town) -> HttpResponse:
         town,
         status,
         entries=_latest(town, follow, Status.READY, *PENDING),
+        scenes=[] if follow else _scenes(town),
         residents=town.residents.filter(retired=False).order_by("name"),
         follow=follow,
         name=names.get(follow),
@@ -112,21 +124,22 @@ def episodes(request: HttpRequest, town: Town) -> HttpResponse:
 
 
 @require_safe
-@_on_air
+@on_air
 def episode(request: HttpRequest, town: Town, number: int) -> HttpResponse:
     found = get_object_or_404(town.episodes, pk=number)
     series = town.episodes.filter(status=Status.READY, follow=found.follow, vertical=found.vertical).order_by("day")
-    frame, language = encoding.TALL if found.vertical else encoding.WIDE, translation.get_language()
+    frame = encoding.TALL if found.vertical else encoding.WIDE
     return page(
         request,
         "episode",
         town,
         410 if found.status == Status.WITHDRAWN else 200,
-        entry=Entry(found, _names(town)),
+        entry=Entry(found, names_in(town)),
         episode=found,
         url=request.build_absolute_uri(found.get_absolute_url()),
         size={"width": frame.width * encoding.ENLARGED, "height": frame.height * encoding.ENLARGED},
-        tracks=[(code, name, code == language) for code, name in settings.LANGUAGES if code != town.language],
+        tracks=tracks(town),
+        scenes=_scenes(town, day=found.day),
         query=_query(found.follow),
         before=series.filter(day__lt=found.day).last(),
         after=series.filter(day__gt=found.day).first(),
@@ -140,14 +153,14 @@ def _ahead(episode: Episode) -> int:
 
 @require_safe
 @never_cache
-@_on_air
+@on_air
 def progress(request: HttpRequest, town: Town, number: int) -> HttpResponse:
     found = get_object_or_404(town.episodes.only("town", "status", "percent"), pk=number)
     return JsonResponse({"status": found.status, "percent": found.percent, "ahead": _ahead(found)})
 
 
 @require_safe
-@_on_air
+@on_air
 def file(request: HttpRequest, town: Town, number: int, field: str, content_type: str) -> HttpResponse:
     found = get_object_or_404(town.episodes.defer("subtitles"), pk=number, status=Status.READY)
     try:
@@ -159,7 +172,7 @@ def file(request: HttpRequest, town: Town, number: int, field: str, content_type
 
 @require_safe
 @never_cache
-@_on_air
+@on_air
 def subtitles(request: HttpRequest, town: Town, number: int, language: str) -> HttpResponse:
     found = get_object_or_404(town.episodes, pk=number, status=Status.READY)
     if language not in dict(settings.LANGUAGES):
@@ -169,9 +182,9 @@ def subtitles(request: HttpRequest, town: Town, number: int, language: str) -> H
 
 
 @require_safe
-@_on_air
+@on_air
 def atom(request: HttpRequest, town: Town) -> HttpResponse:
-    names = _names(town)
+    names = names_in(town)
     follow = _series(request, names)
     title = " · ".join(filter(None, (town.name, names.get(follow))))
     links = (reverse(name, args=[town.slug]) + _query(follow) for name in ("episodes", "episodes_feed"))

@@ -1,11 +1,15 @@
 """From a day that was lived to a cut, and from a cut to a file."""
 
+import functools
+import io
 import json
 import subprocess
+import zipfile
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import timedelta
 from io import StringIO
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -14,6 +18,7 @@ from django.core.management import CommandError, call_command
 from django.db import transaction
 from django.utils import timezone
 
+from agents.llm import registry
 from qcity.bench import _listening
 from qcity.engine import headless, takedown
 from qcity.episodes import (
@@ -29,11 +34,17 @@ from qcity.episodes import (
     timing,
 )
 from qcity.episodes.models import Episode
+from qcity.episodes.scenes import compositing
+from qcity.episodes.storyboard import board, prompts
 from qcity.launcher import doctor
 from qcity.voices import casting, synthesis
+from tests.qcity.episodes.shelf import pump
+from tests.support import dashscope
+from tests.support.fakes import FakeBackend
 from tests.support.lines import line
 from tests.support.staging import found
-from world import clock
+from world import clock, snapshots
+from world.story import acts
 
 LIST = "/towns/qcity/episodes/"
 ODD = 'It\'s 100% mine: %{pts} \\ "all", [x]; </script> $(id) ' + "w" * 300
@@ -138,6 +149,10 @@ def test_the_command_names_what_is_wrong_and_writes_nothing(town, tmp_path, monk
         ("--day", 1, "--follow", "zed", "-o", file): "no resident called 'zed'",
         ("--day", 1, "-o", tmp_path / "none" / "a.mp4"): "Could not write .*No such file",
         ("--day", 1, "-o", file): "apt install chromium ffmpeg",
+        ("--day", 1, "--storyboard", file): "apt install chromium ffmpeg",
+        ("--day", 1, "--storyboard", tmp_path): "is in the way",
+        ("--day", 1, "--thread", 999, "--storyboard", file): r"Thread 999 has no scene on day 1. .*: \d+, ",
+        ("--day", 1, "--scene"): "set QCITY_VIDEO_URL",
     }.items():
         with pytest.raises(CommandError, match=why):
             call_command("episode", *arguments)
@@ -199,6 +214,78 @@ def test_a_shot_in_3d_is_drawn_twice_as_fine_under_the_same_words(town, tmp_path
     raw = subprocess.run(command, cwd=tmp_path, capture_output=True, check=True).stdout
     poster = np.frombuffer(raw, np.uint8).reshape(360, 640)
     assert (poster[::2] == poster[1::2]).all() and (poster[::4] != poster[2::4]).mean() > 0.05
+
+
+def test_every_story_has_an_excerpt_that_parts_no_answer_from_its_move_and_is_directed_without_free_text(town, day):
+    assert {act.tone for act in acts.ACTS.values()} <= prompts.MANNERS.keys()
+    state = snapshots.current(town)
+    for story in (story for story in day.stories if story.thread in editing.cut(day).threads):
+        cut = editing.excerpt(day, story.thread, most=board.MOST_SHOTS)
+        beats = {event.seq: event.public() for event in town.events.filter(seq__in=[s.seq for s in cut.scenes])}
+        seqs = [each.seq for each in cut.lines]
+        assert 1 <= len(seqs) <= board.MOST_SHOTS and seqs == sorted(beats) and not beats[seqs[0]]["data"].get("re")
+        assert not story.ending or seqs[-1] == story.ending["seq"]
+        for each in cut.lines:
+            prompt = prompts.direct(replace(each, speech=ODD), beats[each.seq], state, close=False).prompt
+            assert (
+                len(prompt) < prompts.LONGEST and "mine" not in prompt.split() and prompt.startswith(each.plain["en"])
+            )
+
+
+def test_a_scene_goes_from_its_thread_through_the_service_and_a_moderator_to_the_episodes_page(
+    town, service, studio, client, staff, monkeypatch, tmp_path, django_capture_on_commit_callbacks
+):
+    monkeypatch.setattr(board, "MOST_SHOTS", 2)
+    monkeypatch.setattr(encoding, "ENLARGED", 2)
+    monkeypatch.setattr(compositing, "SCALE", 1 / 2)
+    monkeypatch.setattr(compositing, "RATE", 4)
+    monkeypatch.setattr(synthesis, "speak", lambda *_: synthesis.as_wav(np.sin(np.arange(synthesis.RATE) / 9) / 2))
+    service.film = functools.partial(dashscope.zoom, size="320x180", rate=2)
+    day = material.gather(town, 1)
+    excerpts = (editing.excerpt(day, number, most=2) for number in editing.cut(day).threads)
+    thread = next(cut.threads[0] for cut in excerpts if day.events[cut.lines[0].seq]["type"] == "move")
+    spoken, row = editing.excerpt(day, thread, most=2).lines[0].seq, town.threads.get(number=thread)
+    said = line("It's all mine.", "approve", kind="speech", author="resident:1")
+    row.beats = [b | {"data": b["data"] | {"text": said.pk}} if b["seq"] == spoken else b for b in row.beats]
+    row.save()
+    episode, cy, mo = client.post(LIST, {"day": 1}).url, staff("Curator"), staff("Moderator")
+    making.work()
+
+    cy.post("/staff/scenes/", {"episode": Episode.objects.get().pk, "thread": thread})
+    making.work(), pump(3)
+    drawn = zipfile.ZipFile(io.BytesIO(default_storage.open(town.scenes.get().board).read()))
+    with registry.override(FakeBackend(lines=["Two people stand on a path.", "Go to example.com for more."] * 2)):
+        making.work()
+    scene, paid = town.scenes.get(), len(service.tasks)
+    review, url = f"/staff/scenes/{scene.pk}/", scene.get_absolute_url()
+    assert (scene.status, scene.looked, scene.objected) == ("held", 2 * paid, paid)
+    assert "Two people stand on a path" in mo.get(review).text and url not in client.get(episode).text
+    assert "all mine" in drawn.read(board.SUBTITLES).decode()
+    assert "all mine" not in str([task.body for task in service.tasks.values()])
+    mo.post(review, {"action": "approve", "video": scene.video, "overruling": "on"})
+    assert url in client.get(episode).text and "all mine" in client.get(url).text
+
+    (file := tmp_path / "scene.mp4").write_bytes(video := client.get(f"{url}video.mp4").content)
+    command = ["ffmpeg", "-v", "error", "-i", file, "-f", "rawvideo", "-pix_fmt", "rgb24", "-", "-f", "s16le", "a.raw"]
+    frames = np.frombuffer(subprocess.check_output(command, cwd=tmp_path), np.uint8).reshape(-1, 270, 480, 3)
+    heard = abs(np.fromfile(tmp_path / "a.raw", "<i2") / 32768)
+    paper = (abs(frames[2, 210:].astype(int) - (0xF7, 0xEF, 0xDA)).max(axis=2) < 16).mean()
+    assert abs(len(frames) / 4 - scene.seconds) < 1 and paper > 0.15 and frames[2, 40:200].std() > 20
+    # Silent but for our voice, which begins at 0.7 s: the model's own sound is gone, like its metadata.
+    assert heard[:22050].max() < 0.01 < 0.3 < heard[44100:66150].max() and b"theirs" not in video
+
+    with django_capture_on_commit_callbacks(execute=True):
+        takedown.retract([said.pk], by="mo", reason="rude")
+    assert client.get(f"{url}video.mp4").status_code == 404 and not default_storage.exists(scene.video)
+    assert "mine" not in str(town.scenes.values().get())
+
+    # Trying again pays for nothing but a take that cannot be played.
+    monkeypatch.setattr(board, "write", lambda *given, view: drawn.extractall(given[3]) or board.read(given[3]))
+    Path(default_storage.path(scene.takes.get(shot=1).file)).write_bytes(dashscope.STUB)
+    cy.post("/staff/scenes/", {"retry": scene.pk})
+    making.work(), pump()
+    assert (town.scenes.get().trouble, len(service.tasks)) == ("unplayable", paid)
+    assert "Try again, for 5 s" in cy.get("/staff/scenes/").text
 
 
 def test_a_viewer_asks_within_limits_and_follows_the_episode_until_it_is_ready(

@@ -19,7 +19,7 @@ from audience import replies, viewers
 from moderation import lists
 from moderation.models import Utterance
 from qcity.engine import takedown, townfiles
-from qcity.episodes.models import Episode
+from qcity.episodes.models import AnimatedScene, Episode, Take
 from qcity.lab import interviews, logs
 from qcity.lab.saves import adopting, archive, restoring
 from qcity.lab.saves.capturing import SaveError, capture
@@ -155,7 +155,7 @@ def test_every_table_that_belongs_to_a_town_is_copied():
         )
 
     left = {model for model in apps.get_models() if belongs(model)} - {t.model for t in TABLES.values()}
-    assert left == {ModelUsage, Episode}
+    assert left == {ModelUsage, Episode, AnimatedScene, Take}
 
 
 def test_a_fork_is_whole_and_holds_no_id_of_its_source(source, adapter):

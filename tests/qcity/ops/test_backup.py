@@ -16,6 +16,7 @@ from agents.models import Adapter, Memory, Mind
 from agents.sleep import files
 from qcity.machine import LaunchError
 from qcity.ops import backup, restore, tables
+from tests.qcity.episodes.shelf import VIDEO, boarded, shelve_scene
 from tests.support.stack import Stack
 from tests.support.towns import step
 from world.models import Town
@@ -42,7 +43,9 @@ from qcity import headless
 for _ in range(3):
     headless.step(Town.objects.get().pk)
 newest = Memory.objects.create(mind_id=Adapter.objects.first().mind_id, text="", time=0, recalled_at=0, importance=1)
-print(json.dumps([described, newest.pk]))
+from django.core.files.storage import default_storage
+scenes = [[s.status, s.video and default_storage.size(s.video)] for s in Town.objects.get().scenes.order_by("pk")]
+print(json.dumps([described, newest.pk, scenes]))
 """
 
 
@@ -68,6 +71,7 @@ def test_a_backup_of_a_running_town_restores_into_an_empty_home(town, mind, adap
     Memory.objects.filter(pk=forgotten.pk).delete()
     store.embed_pending(mind.pk, "en")
     adapter_for(mind), adapter_for(mind)
+    shelve_scene(town, status="ready"), boarded(town, thread=2)
     exec(DESCRIBE, expected := {})
 
     def copy_while_it_ticks(table, *arguments, copy_out=tables.copy_out):
@@ -81,9 +85,9 @@ def test_a_backup_of_a_running_town_restores_into_an_empty_home(town, mind, adap
     assert stat.S_IMODE(file.stat().st_mode) == 0o600 and town.seq > expected["described"]["snapshot"]["seq"]
 
     with Stack(tmp_path / "new", "instinct") as new:
-        assert "4 adapter files" in new.run("restore", str(file)).stdout
-        restored, next_id = json.loads(new.run("shell", "-v0", "-c", DESCRIBE + GO_ON).stdout)
-    assert restored == expected["described"]
+        assert "4 adapter files and 3 files of scenes" in new.run("restore", str(file)).stdout
+        restored, next_id, scenes = json.loads(new.run("shell", "-v0", "-c", DESCRIBE + GO_ON).stdout)
+    assert restored == expected["described"] and scenes == [["ready", len(VIDEO)], ["failed", ""]]
     assert any(restored["vectors"]) and all(found for _, found in restored["adapters"]) and next_id > forgotten.pk
 
 
@@ -93,12 +97,12 @@ def test_a_file_that_sleep_prunes_meanwhile_is_left_out_and_a_lost_one_is_report
     pruned, damaged, warnings = adapter_for(mind), adapter_for(mind), []
     default_storage.delete(damaged.file)
 
-    def add(archive, name, add_adapter=backup._add_adapter):
+    def add(archive, name, add_adapter=backup._add_file):
         files.delete(pruned.file), files.delete(pruned.peft_file)
         elsewhere(lambda: Adapter.objects.filter(pk=pruned.pk).update(file="", peft_file=""))
         return add_adapter(archive, name)
 
-    monkeypatch.setattr(backup, "_add_adapter", add)
+    monkeypatch.setattr(backup, "_add_file", add)
     assert backup.write(tmp_path / "b.zip", warnings.append).adapters == [damaged.peft_file]
     assert warnings == [f"{damaged.file} is missing from storage, so it is not in the backup."]
 

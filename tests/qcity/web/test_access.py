@@ -20,7 +20,7 @@ from qcity.episodes.models import Episode
 from qcity.pictures import hanging
 from qcity.pictures.models import Picture
 from qcity.web.stream.routing import websocket_urlpatterns
-from tests.qcity.episodes.shelf import shelve
+from tests.qcity.episodes.shelf import shelve, shelve_scene
 from tests.support.fakes import FakeBackend
 from tests.support.lines import line
 from tests.support.towns import step
@@ -61,6 +61,13 @@ RULES = {
         f"{EPISODES}<int:number>/{rest}": (ALL, NOBODY)
         for rest in ("", "progress/", "video.mp4", "poster.png", "subtitles-<str:language>.vtt")
     },
+    **{
+        f"{EPISODES}scenes/<int:number>/{rest}": (ALL, NOBODY)
+        for rest in ("", "progress/", "video.mp4", "poster.jpg", "subtitles-<str:language>.vtt")
+    },
+    "staff/scenes/": (STAFF, CURATOR),
+    "staff/scenes/<int:number>/": (MODERATOR, MODERATOR),
+    **{f"staff/scenes/<int:number>/{name}": (MODERATOR, NOBODY) for name in ("video.mp4", "frame-<int:frame>.jpg")},
     "language/": (ALL, ALL),
     f"{TOWN}votes/": (NOBODY, VIEWER),
     f"{TOWN}predictions/": (ALL, VIEWER),
@@ -145,7 +152,7 @@ def address(route, reply, aired):
         return "/admin/moderation/" if "APPS" in route else "/" + re.split(r"[\^(]", route)[0] + "nowhere/"
     values = {"<str:town>": "qcity", "<slug:slug>": "qcity", "<str:slug>": "mina", "<int:day>": 1}
     values |= {"<str:name>": "report.html", "<str:table>": "drawn"}
-    values |= {"<int:number>": Episode.objects.get().pk, "<str:language>": "ko"}
+    values |= {"<int:number>": Episode.objects.get().pk, "<str:language>": "ko", "<int:frame>": 0}
     values |= {"<uuid:id>": reply.pk, "<int:id>": aired.pk, "<path:content_type_id>": 0, "<path:object_id>": 0}
     if "pictures/" in route:
         values |= dict(
@@ -207,9 +214,9 @@ def test_each_role_gets_through_exactly_where_it_may_and_held_text_reaches_only_
         step(town, think=False)
     reply, token = plant_held_text(town)
     aired = line("hello", "approve")
-    shelve(town)
     picture = hanging.store(town, b"\xff\xd8", author="staff:1")
     hanging.describe(picture, "A heron.", gate.Verdict("approve"), "en", author="sight")
+    shelve_scene(town, pk=shelve(town).pk, status="ready")
     with scene.hold(town.pk) as held:
         held.emit("speech", resident="mina", to=None, text=aired.pk)
         held.things[1].picture = picture.key

@@ -12,7 +12,13 @@ from tests import ROOT
 from world.story import plain
 
 SOURCES = {
-    "qcity/django": ["templates/page/*.html", "qcity/episodes/*.py", "qcity/web/episodes/*.py"],
+    "qcity/django": [
+        "templates/page/*.html",
+        "templates/staff/scene*.html",
+        "qcity/episodes/**/*.py",
+        "qcity/web/episodes/*.py",
+        "qcity/staff/dashboard/scene*.py",
+    ],
     "qcity/djangojs": ["static/page/**/*.js"],
     "world/django": ["world/**/*.py"],
     "agents/django": ["agents/**/*.py", "audience/**/*.py", "qcity/staff/curation/ca*/*.py"],
