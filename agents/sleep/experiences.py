@@ -136,7 +136,7 @@ class Follower:
         start = before.latest if before else dict(resident.needs)
         water = before.latest_water if before else goods.purse(self.scene, resident)
         self.end(resident)
-        about = {"deed": deed, "whom": counterpart(verb, target)}
+        about: dict[str, Any] = {"deed": deed, "whom": counterpart(verb, target)}
         self.episodes[resident.slug] = Episode(
             self.scene.town.time, verb, start, start, decision, water=water, latest_water=water, **about
         )

@@ -1,5 +1,7 @@
 """In the tick: by day, the town is told what each resident dreamt, and what that changed."""
 
+from typing import Any
+
 from agents.models import Adapter
 from world import clock
 from world.scene import Scene
@@ -26,6 +28,6 @@ def tell(scene: Scene) -> None:
             chronicle.record(scene, "learned", 6, [dreamt.seq], resident=slug, **_present(scene, change))
 
 
-def _present(scene: Scene, about: dict[str, object]) -> dict[str, object]:
+def _present(scene: Scene, about: dict[str, Any]) -> dict[str, Any]:
     """Without a `to` that names nobody in town."""
     return {key: value for key, value in about.items() if key != "to" or value in scene.residents}

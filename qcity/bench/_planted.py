@@ -60,8 +60,10 @@ def planted(seed: int) -> Iterator[Planted]:
     with scratch_town(8, **RULES) as town:
         with scenes.hold(town.pk) as scene:
             scene.town.seed, cast = seed, dice.sample(list(scene.residents.values()), 3)
-            for row in [*(one for one in scene.residents.values() if one not in cast), *scene.things.values()]:
-                scene.remove(row)
+            for resident in [one for one in scene.residents.values() if one not in cast]:
+                scene.remove(resident)
+            for thing in list(scene.things.values()):
+                scene.remove(thing)
             # Well enough disposed to lend, or there would be nothing to learn.
             regards = {other.slug: REGARD for other in cast[1:]}
             cast[0].nature = cast[0].nature | {"regards": regards, "traits": {"generosity": 0.5}}

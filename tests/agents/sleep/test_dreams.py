@@ -15,7 +15,8 @@ from agents.memory.store import Note
 from agents.minds import Minds
 from agents.models import Experience
 from agents.sleep import dreams, foresight
-from qcity.bench import _planted
+from qcity.bench import _lessons, _planted
+from qcity.bench import sleep as bench
 from tests.agents.sleep.conftest import live
 from tests.agents.sleep.test_night import said
 from tests.support.fakes import FakeBackend
@@ -31,7 +32,7 @@ def dreamt(mind, **options):
 
 def test_a_lived_day_ranks_what_no_urge_knows_and_a_secret_or_a_tip_changes_nothing(db, fake, monkeypatch):
     monkeypatch.setattr(_planted, "ROUNDS", 4)
-    with _planted.planted(SEED) as plot:
+    with _planted.planted(1) as plot:
         night, debtor, recluse = _planted.live(plot), plot.debtor, plot.recluse
         before = dreams.dream(plot.mind, after=0, now=night.time)
         found = {branch.label: (branch.because, branch.worth > 0) for one in before for branch in one.branches}
@@ -51,8 +52,26 @@ def test_a_lived_day_ranks_what_no_urge_knows_and_a_secret_or_a_tip_changes_noth
             minds.save()
         assert dreams.dream(plot.mind, after=0, now=night.time) == before
 
+        monkeypatch.setattr(_lessons, "ASKED", 1)
+        chances = _lessons.chances(plot, {"none": _lessons.Arm()})
+        assert all(0.01 < chance["none"] < 0.9 for chance in chances.values())
+        telling = (plot.draining.split()[-1], "promise", "not trust", "not given")
+        assert not [prompt for prompt in fake.prompts for word in telling if word in prompt.user.partition("It is")[0]]
 
-SEED = 1
+
+def test_the_benchmark_gives_each_lesson_s_gain_with_its_interval_over_towns():
+    def town(dreamt, shuffled):
+        chances = {"none": 0.2, "dreams": dreamt, "shuffled": shuffled}
+        return {"chances": dict.fromkeys((*_lessons.LESSONS, _lessons.CONTROL), chances), "nights": {"dreams": {}}}
+
+    loan, *others = bench.summary([town(0.5, 0.1), town(0.6, 0.2), town(0.7, 0.3)])["lessons"]
+    assert (loan["name"], loan["gain"], loan["low"], loan["shuffled_low"], len(others)) == (
+        "loan",
+        0.4,
+        0.1516,
+        -0.2484,
+        2,
+    )
 
 
 def test_a_want_that_may_rest_on_a_tip_counts_for_nothing_until_it_is_proved(town, mind):

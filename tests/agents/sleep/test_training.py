@@ -250,7 +250,9 @@ def dream_job(base, parent=None):
     return {"base": str(base), "parent": parent, "dreams": dreams, "seed": 0, "seconds": 60, "threads": 1}
 
 
-def test_as_served_each_option_moves_by_its_worth_and_a_second_night_adds_nothing(tmp_path):
+@pytest.mark.parametrize("bf16", [False, True])
+def test_as_served_each_option_moves_by_its_worth_and_a_second_night_adds_nothing(tmp_path, monkeypatch, bf16):
+    monkeypatch.setattr("agents.sleep.engines._has_native_bf16", lambda: bf16)
     base = small(tmp_path / "base", "granite")
     convert.model(base, tmp_path / "base.gguf", "F16")
     # What imitation left behind lies in other layers, and is no parent.
