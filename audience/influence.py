@@ -17,6 +17,9 @@ def settle(scene: Scene, finished: Sequence[Decision]) -> None:
     if not decisions:
         return
     waiting = Reply.objects.filter(status="queued", message__decision__in=decisions)
+    # The first release gave a reply its slot in the resident's own thought. One left there is read anew.
+    if own := [decision.pk for decision in finished if decision.replies and decision.mind_id]:
+        waiting.filter(message__decision__in=own).update(message=None)
     replies = list(waiting.select_related("message", "resident").select_for_update(of=["self"]).order_by("message"))
     aired: set[int] = set()
     for reply in replies:
