@@ -98,7 +98,7 @@ def nouns() -> Nouns:
 def _readers_language() -> str:
     """Which of the interface's languages is active, if any is."""
     try:
-        return translation.get_supported_language_variant(translation.get_language())
+        return translation.get_supported_language_variant(translation.get_language() or "")
     except LookupError:
         return ""
 
