@@ -132,7 +132,7 @@ def change(scene: AnimatedScene, **fields: Any) -> None:
 
 def _empty(scene: AnimatedScene, **fields: Any) -> None:
     files.delete_on_commit(scene.files)
-    words = {"title": {}, "subtitles": [], "utterances": [], "descriptions": [], "frames": []}
+    words: dict[str, Any] = {"title": {}, "subtitles": [], "utterances": [], "descriptions": [], "frames": []}
     change(scene, **words | {"board": "", "video": ""} | fields)
 
 

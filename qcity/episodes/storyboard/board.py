@@ -74,7 +74,7 @@ def write(town: Town, day: Day, cut: Cut, folder: Path, *, vertical: bool = Fals
     _draw(town, cut, shots, frame, folder)
 
     beats = day.events | {beat["seq"]: beat for story in day.stories for beat in story.beats}
-    panels, cast = [], {}
+    panels, cast = list[Panel](), dict[str, str]()
     for number, shot in enumerate(shots, 1):
         line = shot.lines[0].line
         direction = prompts.direct(

@@ -61,7 +61,7 @@ def direct(line: Line, beat: Beat, town: State, *, close: bool, view: str = "2d"
     return Direction(
         action=" ".join(action),
         cast={resident["slug"]: likeness.describe(resident) for resident in cast},
-        setting=_setting(town, beat["data"].get("place") or (cast[0]["place"] if cast else None)),
+        setting=_setting(town, next(filter(None, (each.get("place") for each in (beat["data"], *cast))), None)),
         camera="The camera holds still." if close else "The camera pushes in slowly.",
         style=STYLES[view],
     )

@@ -61,7 +61,7 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 def _desk() -> dict[str, Any]:
-    language, scenes = translation.get_language(), AnimatedScene.objects.select_related("town").order_by("-pk")
+    language, scenes = translation.get_language() or "", AnimatedScene.objects.select_related("town").order_by("-pk")
     ready = Episode.objects.filter(status=Episode.Status.READY).exclude(threads=[]).select_related("town")
     stories = {
         (episode.town_id, episode.day, thread): (episode, in_language(question, language))
