@@ -21,7 +21,10 @@ def _attempt(picture: str) -> str:
 
 
 def opens(minds: Minds, resident: Resident) -> Cue | None:
+    """One at a time, or a new picture in a crowd would hold up every other thought."""
     for thing in looking.in_view(minds.scene, resident):
+        if any(decision.kind == "remark" for decision in minds.unfinished):
+            break
         inner = minds.inner(resident)
         belief = inner.belief(looking.fact_of(thing).key)
         if belief and belief.first_hand and belief.time > inner.tried.get(_attempt(thing.picture), -1):

@@ -57,7 +57,8 @@ export function startPictures(broadcast, camera) {
       // Whoever stands before the easel must still take the click.
       const stands = ({ slug }) => {
         const body = camera.stage.anchor(slug);
-        return Math.abs(body.x - x) < width / 2 && body.y < y && body.feet > y - height;
+        const middle = (body.y + body.feet) / 2;
+        return Math.abs(body.x - x) < width / 2 && middle < y && middle > y - height;
       };
       target.hidden = !visible || broadcast.snapshot.residents.some(stands);
       Object.assign(target.style, { translate: `${x - width / 2}px ${y - height}px`, width: `${width}px`, height: `${height}px` });

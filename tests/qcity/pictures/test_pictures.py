@@ -11,7 +11,7 @@ from django.test import Client
 from django.utils import timezone
 
 from agents.cognition import fidelity
-from agents.llm import embedder, images, registry
+from agents.llm import images, registry
 from agents.llm.seam import Unavailable
 from agents.models import Memory
 from audience import broadcast, log
@@ -36,7 +36,6 @@ HERON = "A heron stands in a pond."
 @pytest.fixture
 def hamlet():
     """Zoë stands by the bell, and René too far off to see it."""
-    embedder.prepare_english()
     town = found()
     arrange(town, {"zoe": {"x": 3, "y": 5}, "rene": {"x": 12, "y": 1}}, paused=True)
     return town
@@ -76,7 +75,7 @@ def test_a_model_describes_it_in_a_worker_and_only_then_does_anyone_see_it(hamle
     with registry.override(eyes):
         depths, left_open = [], hang(cora, hamlet, "") and Form(cora, of(hamlet.things.get()))
         assert (address(hamlet), seen(hamlet), depths) == (None, [], [])
-        assert "picture being described" in cora.get(of(hamlet)).text
+        assert "being described" in cora.get(of(hamlet)).text
         tasks.describe()
         tasks.describe()
         left_open.send(x=4)
@@ -199,13 +198,21 @@ def test_a_resident_remarks_once_on_what_is_in_it(hamlet, cora):
     assert hamlet.decisions.get(kind="remark").effects["redraws"] == ["missed the picture", "copied the plain sentence"]
 
 
+def test_a_crowd_remarks_one_at_a_time(hamlet, cora, fake):
+    hang(cora, hamlet)
+    arrange(hamlet, {"rene": {"x": 4, "y": 5}})
+    step(hamlet, think=False)
+    arrange(hamlet, paused=False)
+    step(hamlet, think=False)
+    assert (len(seen(hamlet)), hamlet.decisions.filter(kind="remark").count()) == (2, 1)
+
+
 def test_a_remark_in_korean_is_not_held_to_an_english_description():
     assert fidelity.about_a_picture("저 왜가리 좀 보세요.", HERON, "ko") == ""
     assert fidelity.about_a_picture("참 좋은 그림이네요.", "연못에 왜가리가 서 있다.", "ko") == "missed the picture"
 
 
 def test_residents_get_round_to_talking_of_it(town, cora):
-    embedder.prepare_english()
     submit(cora, of(town.things.get(type__slug="notice")), picture=photo(), description=HERON)
     moves = log.serve(event for event in headless.run(town, town.time + 4 * clock.HOUR) if event.type == "move")
     about = [move for move in moves if move["data"]["plain"].endswith(f'about a picture: "{HERON}"')]

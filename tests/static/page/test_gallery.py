@@ -7,7 +7,6 @@ from django.conf import settings
 from PIL import Image
 from playwright.sync_api import expect
 
-from agents.llm import embedder
 from moderation import review
 from qcity.engine import tick
 from tests.static.page.studio import serious_faults
@@ -15,7 +14,6 @@ from tests.support.photos import encoded
 
 
 def test_a_large_photo_is_shrunk_to_be_sent_and_a_viewer_sees_it_until_it_is_taken_down(studio, admin_client):
-    embedder.prepare_english()
     town, page = studio.town, studio.page()
     session = admin_client.cookies[settings.SESSION_COOKIE_NAME]
     page.context.add_cookies([{"name": session.key, "value": session.value, "url": studio.site}])
