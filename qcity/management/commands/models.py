@@ -39,10 +39,9 @@ class Command(BaseCommand):
                 raise ModelError(f"The instinct profile has no language model to check. {registry.overruled()}".strip())
             config = registry.configuration()
             named, failed = [config.choose("", name) for name in options["names"]], []
+            seers, writers = _roles(config, named or _configured(config))
             if options["picture"]:
                 seers, writers = named or [config.choose("see")], []
-            else:
-                seers, writers = _roles(config, named or _configured(config))
             if writers:
                 town = towns.shipped().get(options["town"], Path(options["town"]))
                 with _audition.stage(town, options["lines"]) as stage:
