@@ -25,15 +25,18 @@ def ask(town: Town, kind: str, payload: inputs.Payload, *, source: str) -> Input
         if time.monotonic() < deadline:
             time.sleep(POLL_SECONDS)
         else:
-            settle(town)
+            settle(town, kind)
         asked.refresh_from_db(fields=("status", "reason", "tick"))
     return asked
 
 
-def settle(town: Town) -> None:
-    """With no tick to do it, take the lock and apply curators' inputs. Time stands still, and other inputs wait."""
+def settle(town: Town, *also: str) -> None:
+    """With no tick to do it, take the lock and apply curators' inputs, and those of the kinds in `also`.
+
+    Time stands still, and other inputs wait.
+    """
     try:
         with scene.hold(town.pk) as held:
-            inputs.apply_pending(held, kind__in=curation.KINDS)
+            inputs.apply_pending(held, kind__in={*curation.KINDS, *also})
     except inputs.Broken as broken:
         broken.refuse()

@@ -9,7 +9,6 @@ import numpy as np
 from agents.llm.tensors import Floats
 from moderation import languages
 from world import plaintext
-from world.towns import decoding
 
 STORED_AS = {"F32": np.float32, "F16": np.float16, "BF16": ml_dtypes.bfloat16}
 
@@ -32,6 +31,8 @@ class Tensor:
 
 
 def encoding_of(raw: bytes) -> str:
+    from world.towns import decoding  # It needs Django, and the rest of this file does not.
+
     found = plaintext.encoding_of(raw, decoding.language_of(raw))
     return "utf-8" if found in ("ascii", "utf-8-sig") else found
 

@@ -70,6 +70,7 @@ def test_an_old_name_is_the_very_thing_that_it_points_to():
     "program",
     [
         "from qcity.cli import main; from qcity.launcher import LaunchError, home; import qcity.launcher.environment",
+        "from agents.llm.tensors import Tensor; from agents.memory.words import base_language",
         "import audience, django; django.setup(); from qcity.stream import frames, publish; from audience import line",
     ],
 )

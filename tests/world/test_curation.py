@@ -3,7 +3,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from agents.models import Memory, Mind
-from qcity.engine import townfiles
+from qcity.engine import curating, townfiles
 from tests.support.hamlet import ask, edited, found, read
 from tests.support.towns import step
 from world import curation, inputs, scene, snapshots
@@ -130,3 +130,7 @@ def test_after_any_inputs_the_town_still_runs_and_exports(hamlet, asked):
     assert not hamlet.inputs.filter(reason__contains="could not be applied").exists()
     assert snapshots.at(hamlet, hamlet.seq) == snapshots.current(hamlet)
     assert read(townfiles.export(hamlet)).definition == townfiles.describe(hamlet)
+
+
+def test_asking_for_what_is_no_curators_input_ends_without_a_tick(town):
+    assert curating.ask(town, "no_such_kind", {}, source="staff:1").status == "refused"
