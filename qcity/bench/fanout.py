@@ -127,8 +127,8 @@ def _with_voices(
     with opened(town) as theatre, _sound_crowd.listening(theatre.port, path, listeners) as rounds:
         found = _capacity(theatre, f"{listeners} listeners", first or 20, most, seconds, report)
     served = [each for each in rounds if math.isfinite(each)]
-    heard = {"lines": len(rounds), "lines_served": len(served), "median_seconds": served and round(median(served), 2)}
-    return found | {"listeners": listeners, **heard}
+    wait = round(median(served), 2) if served else None
+    return found | {"listeners": listeners, "lines": len(rounds), "lines_served": len(served), "median_seconds": wait}
 
 
 def _stall(theatre: "Theatre", count: int, ticks: int, report: Report) -> dict[str, Any]:

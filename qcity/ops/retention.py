@@ -115,7 +115,7 @@ def _citations() -> Iterator[str]:
     """A query for each place that keeps the lines it names."""
     for model in apps.get_models():
         table = model._meta.db_table
-        keys = [field.column for field in model._meta.concrete_fields if field.related_model is Utterance]
+        keys = [field.attname for field in model._meta.concrete_fields if field.related_model is Utterance]
         for path in (*keys, *REFERENCES.get(model._meta.label, Reference()).keeps.split()):
             column, *within = path.split(".")
             if not within:
