@@ -8,6 +8,7 @@ from agents.models import Memory, Mind
 from agents.story import repertoire
 from moderation import gate
 from qcity.engine import takedown
+from qcity.episodes.storyboard.prompts import MANNERS
 from tests.agents.cognition.test_thinking import take_turn, talk
 from tests.support.staging import staged
 from tests.support.towns import arrange, step, told
@@ -156,4 +157,4 @@ def test_every_act_has_a_gist_a_caption_and_cues(act):
     terms = {"gives": Term("water", amount=1), "gets": Term("water", amount=2), "topic": Aim("uncover", words="it")}
     move, phrases = Move(act, "offer", fact=Fact("greedy", "b"), **terms), Phrases({"a": "Ana", "b": "Ben"}, 0, "")
     assert gists.label(move, phrases, "b") and "Ana" in captions.sentence(move, "a", "b", phrases)
-    assert cues.of(move) is not None and set(ACTS[act].answers) <= ACTS.keys()
+    assert cues.of(move) is not None and set(ACTS[act].answers) <= ACTS.keys() and ACTS[act].tone in MANNERS
