@@ -40,6 +40,14 @@ REPAINT = f"""async () => {{
     const {{ broadcast }} = {WATCH}, {{ Scenery }} = await import('/static/town/scenery.js');
     probe.before = () => new Scenery(broadcast.snapshot);
 }}"""
+SETTLING_FRAMES = 30
+SCRIPT_SIZES = "performance.getEntriesByType('resource').flatMap((e) => (e.name.endsWith('.js') ? e.transferSize : []))"
+COUNT_DRAWS = """async (count) => {
+    const until = probe.frames + count;
+    probe.most = { calls: 0, triangles: 0 };
+    while (probe.frames < until) await new Promise((done) => setTimeout(done, 20));
+    return probe.most;
+}"""
 TIME_FRAMES = """async (count) => {
     const until = probe.frames + count;
     probe.timing = true;
@@ -53,6 +61,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--speed", type=int, default=1, help="play those minutes up to this many times faster (1)")
     parser.add_argument("--frames", type=int, default=300, help="frames to time for each shot (300)")
     parser.add_argument("--sound", action="store_true", help="instead, count frames a second with sound off and on")
+    parser.add_argument("--3d", action="store_true", help="instead, count the bytes, draws and triangles of 3D")
 
 
 def run(options: dict[str, Any], report: Callable[[str], None]) -> dict[str, Any]:
@@ -68,10 +77,10 @@ def run(options: dict[str, Any], report: Callable[[str], None]) -> dict[str, Any
 
         load = _first_load(page, url)
         report(f"First load: {load['bytes'] / 1000:.0f} KB in {load['requests']} requests.")
-        if options["sound"]:
-            rates = _frame_rates(page, report)
+        if options["sound"] or options.get("3d"):
+            found = _frame_rates(page, report) if options["sound"] else _solid(page, report)
             page.close()
-            return {"first_load": load, **rates, "errors": errors}
+            return {"first_load": load, **found, "errors": errors}
         with _in_town(variables, f"hurry({options['speed'] - 1})"):
             heap = _heap(page, round(options["minutes"] * 60), report)
         report(
@@ -95,7 +104,7 @@ def _chromium() -> Iterator["Browser"]:
     with sync_playwright() as playwright:
         if not path and not shutil.which(playwright.chromium.executable_path):
             raise CommandError("No Chromium on PATH. Install it, or run `playwright install chromium`.")
-        with playwright.chromium.launch(executable_path=path, args=FLAGS) as browser:
+        with playwright.chromium.launch(executable_path=path, args=[*FLAGS, "--enable-unsafe-swiftshader"]) as browser:
             yield browser
 
 
@@ -180,6 +189,22 @@ def _frame_rates(page: "Page", report: Callable[[str], None]) -> dict[str, Any]:
         report(f"Sound {turn}: {rates[turn][-1]:.1f} frames a second.")
     means = {turn: round(float(np.mean(each)), 1) for turn, each in rates.items()}
     return {"frames_a_second": means, "lines_heard": statuses.count(200)}
+
+
+def _solid(page: "Page", report: Callable[[str], None]) -> dict[str, Any]:
+    """What choosing 3D fetches, and the most that it asks of a graphics card in one frame, shadows included."""
+    page.evaluate("performance.clearResourceTimings()")
+    page.locator("#view").click()
+    page.locator("#view[aria-pressed=true]:not([aria-busy])").wait_for()
+    sizes = page.evaluate(SCRIPT_SIZES)
+    found: dict[str, Any] = {"load_3d": {"bytes": sum(sizes), "requests": len(sizes)}}
+    report(f"Choosing 3D: {sum(sizes) / 1000:.0f} KB in {len(sizes)} requests.")
+    for shot, control in (("whole_town", "#camera-all"), ("following", ".member >> nth=0")):
+        page.locator(control).dispatch_event("click")
+        page.evaluate(COUNT_DRAWS, SETTLING_FRAMES)
+        found[shot] = most = page.evaluate(COUNT_DRAWS, SETTLING_FRAMES)
+        report(f"{shot}: {most['calls']} draw calls, {most['triangles']} triangles.")
+    return found
 
 
 def _heap(page: "Page", ticks: int, report: Callable[[str], None]) -> dict[str, Any]:

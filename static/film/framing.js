@@ -5,7 +5,8 @@ const [FAR, NEAR, CLOSE] = [1, 2, 3];
 /** In art pixels: how far apart two subjects may be and share a shot, and the room around them. */
 const TOGETHER = 110;
 const MARGIN = { x: 36, y: 34, headroom: 6 };
-const DRIFT_A_SECOND = 7.5;
+/** Behind a card the camera drifts by so many art pixels a second, and in 3D goes round by so many radians. */
+const DRIFT = { along: 7.5, round: 0.04 };
 /** What the words cover, as shares of the frame's height. On a phone its own buttons take the edges too. */
 const COVERED = { wide: { top: 0.08, bottom: 0.26 }, tall: { top: 0.14, bottom: 0.36 } };
 
@@ -35,9 +36,10 @@ export function frameUp(camera, diorama, shot, line, time, { cut, turn, elapsed 
   const { width, height, ratio } = camera;
   if (shot.kind === "card") {
     camera.insets = { top: 0, right: 0, bottom: 0, left: 0 };
-    camera.angle([], {});
+    const seconds = time - (shot.start + shot.end) / 2;
+    camera.angle([], { round: seconds * DRIFT.round });
     const { x, y } = camera.span(subjects(camera, diorama, shot, []), 0);
-    camera.aim(x + (time - (shot.start + shot.end) / 2) * DRIFT_A_SECOND, y, camera.distant);
+    camera.aim(x + seconds * DRIFT.along, y, camera.distant);
     return camera.cut();
   }
   const covered = COVERED[width > height ? "wide" : "tall"];

@@ -78,7 +78,8 @@ export class Camera {
   /**
    * Choose the side to film from. This camera has only one.
    * @param {Actor[]} _subjects nobody means the whole town
-   * @param {{shoulder?: boolean, fresh?: boolean, asked?: boolean}} _shot whether it follows one resident, begins now, and is the viewer's wish
+   * @param {{shoulder?: boolean, fresh?: boolean, asked?: boolean, round?: number}} _shot whether it follows one
+   * resident, begins now, and is the viewer's wish; and for the whole town, how many radians round from the usual side
    */
   angle(_subjects, _shot) {}
 

@@ -43,9 +43,12 @@ export function paintHeavens(ctx, sky, { width, height, now: { yaw, pitch } }, c
   }
   for (let n = 0; n < CLOUDS * (1 + sky.cloud + sky.rain); n++) {
     const image = cloud(n % 5),
-      size = pixel * (n % 3 ? 1 : 2);
-    ctx.globalAlpha = (n % 3 ? 0.55 : 0.85) * (1 - night * 0.9) * (1 - Math.max(sky.rain, dusk * 0.7) * 0.6);
-    ctx.drawImage(image, across(n * 0.618 + (sky.drift * size) / round / 2), down(hash(n, 5)), image.width * size, image.height * size);
+      size = pixel * (n % 3 ? 1 : 2),
+      top = down(hash(n, 5)),
+      // The flat underside alone would look like a bar across the top of the picture.
+      showing = clamp(1 + (2 * top) / (image.height * size), 0, 1);
+    ctx.globalAlpha = showing * (n % 3 ? 0.55 : 0.85) * (1 - night * 0.9) * (1 - Math.max(sky.rain, dusk * 0.7) * 0.6);
+    ctx.drawImage(image, across(n * 0.618 + (sky.drift * size) / round / 2), top, image.width * size, image.height * size);
   }
   ctx.globalAlpha = 1;
 }

@@ -12,7 +12,7 @@ import { PerspectiveCamera, Vector3 } from "./three.js";
 const SHOTS = {
   whole: { pitch: 0.68, lens: 2.1 },
   scene: { pitch: 0.46, lens: 1.7 },
-  room: { pitch: 0.85, lens: 1.7 },
+  room: { pitch: 0.72, lens: 1.7 },
   shoulder: { pitch: 0.32, lens: 0.9 },
 };
 const WHOLE_YAW = -0.36;
@@ -22,11 +22,11 @@ const ROOF = { height: 66, setBack: 20 };
 /** The director keeps to the south, where the doors and signs are. */
 const SIDES = [-0.4, 0.4, -0.15, 0.15, -0.8, 0.8];
 /** How far round from straight behind someone the camera stands. */
-const SHOULDER = { walking: 0.3, talking: 0.75 };
+const SHOULDER = { walking: 0.3, talking: 1 };
 const SWING_MS = 1500;
 const RADIANS_A_PIXEL = 0.006;
-/** A shot of the whole town may lose this much of it at the corners. */
-const OVERSCAN = 1.08;
+/** A shot of the whole town overshoots the picture by this much at the corners, which are trees. A phone needs the room. */
+const OVERSCAN = { wide: 1.08, narrow: 1.27, narrowBelow: 560 };
 
 /** The shortest turn from one angle to another. @param {number} from @param {number} to */
 export const turning = (from, to) => Math.atan2(Math.sin(to - from), Math.cos(to - from));
@@ -54,13 +54,14 @@ export class Orbit extends Camera {
 
   get widest() {
     const { yaw, pitch, lens } = this.to,
-      focal = this.#focal(lens);
+      focal = this.#focal(lens),
+      overscan = this.width / this.ratio < OVERSCAN.narrowBelow ? OVERSCAN.narrow : OVERSCAN.wide;
     let distance = 1;
     for (const [x, z] of [[1, 1], [1, -1], [-1, 1], [-1, -1]]) {
       const { right, near } = this.#turned((x * this.town.width) / 2, (z * this.town.height) / 2, yaw),
         down = near * Math.sin(pitch) + this.#sunk * Math.cos(pitch);
       const room = Math.max((2 * Math.abs(right)) / this.clearWidth, (2 * Math.abs(down) + 60) / this.clearHeight);
-      distance = Math.max(distance, near * Math.cos(pitch) + (room * focal) / OVERSCAN);
+      distance = Math.max(distance, near * Math.cos(pitch) + (room * focal) / overscan);
     }
     return focal / distance;
   }
@@ -71,7 +72,7 @@ export class Orbit extends Camera {
   }
 
   get distant() {
-    return this.widest * (this.width > this.height ? 1.15 : 2);
+    return this.widest * (this.width > this.height ? 1 : 1.7);
   }
 
   get close() {
@@ -103,8 +104,8 @@ export class Orbit extends Camera {
     return { x: middle.right, y: middle.near, width: right - left, height: (near - far) * Math.sin(pitch) };
   }
 
-  /** @param {Actor[]} subjects @param {{shoulder?: boolean, fresh?: boolean, asked?: boolean}} shot */
-  angle(subjects, { shoulder = false, fresh = false, asked = false }) {
+  /** @param {Actor[]} subjects @param {{shoulder?: boolean, fresh?: boolean, asked?: boolean, round?: number}} shot */
+  angle(subjects, { shoulder = false, fresh = false, asked = false, round = 0 }) {
     const [lead] = subjects,
       indoors = lead?.presence === 0,
       { to } = this;
@@ -112,7 +113,10 @@ export class Orbit extends Camera {
     const { pitch, lens } = SHOTS[!lead ? "whole" : indoors ? "room" : shoulder ? "shoulder" : "scene"];
     Object.assign(to, { lens }, lead ? {} : { lift: 0 });
     if (this.turned) return;
-    if (!lead || indoors) return void Object.assign(to, { yaw: WHOLE_YAW, pitch });
+    if (!lead || indoors) {
+      Object.assign(to, { yaw: WHOLE_YAW + round, pitch });
+      return;
+    }
     if (this.still && !fresh) return;
     const ahead = this.shoulder && aheadOf(lead);
     if (ahead) to.yaw = Math.atan2(lead.x - ahead.x, lead.y - ahead.y) + SHOULDER[lead.path.length ? "walking" : "talking"];

@@ -12,14 +12,11 @@ import { Materials } from "./materials.js";
 import { haloModel } from "./models/things.js";
 import { Movables } from "./movables.js";
 import { Orbit } from "./orbit.js";
+import { Resolution } from "./resolution.js";
 import { drawOverhead } from "./signs.js";
 import { Terrain } from "./terrain.js";
 import { Scene, WebGLRenderer } from "./three.js";
 
-/** More than this gains little, and costs a phone its battery. */
-const MOST = { pixels: 2.1e6, ratio: 2 };
-/** After so many slow frames in a row the picture is drawn coarser, down to a share of its size. */
-const SLOW = { ms: 55, frames: 20, step: 0.8, least: 0.4 };
 /** The radius that is kept clear before a subject. */
 const PEEPHOLE = 21;
 
@@ -32,8 +29,7 @@ class Renderer {
   air = new Air();
   /** What is built for one map. @type {{scenery: object, terrain: Terrain, blocks: Blocks, lamplight: Lamplight} | null} */
   built = null;
-  sharpness = 1;
-  #slow = 0;
+  resolution = new Resolution();
   #last = -Infinity;
 
   /** @param {HTMLCanvasElement} canvas @param {WebGL2RenderingContext} context @param {boolean} live */
@@ -57,7 +53,9 @@ class Renderer {
       { sky } = scene,
       elapsed = now - this.#last;
     this.#last = now;
-    this.#resize(camera, elapsed);
+    if (this.live) this.resolution.pace(elapsed);
+    const [width, height] = this.resolution.of(camera);
+    if (gl.domElement.width !== width || gl.domElement.height !== height) gl.setSize(width, height, false);
     const { terrain, blocks, lamplight } = this.#build(scene.scenery);
     terrain.update(scene);
     blocks.update(camera);
@@ -77,20 +75,10 @@ class Renderer {
     // The page keeps one canvas, so that gestures, clips and episodes need not know which view is on.
     screen.imageSmoothingEnabled = false;
     paintHeavens(screen, sky, camera, clock);
-    screen.imageSmoothingEnabled = gl.domElement.width !== camera.width;
+    screen.imageSmoothingEnabled = width !== camera.width;
     screen.drawImage(gl.domElement, 0, 0, camera.width, camera.height);
     screen.imageSmoothingEnabled = false;
     drawOverhead(screen, scene, camera, this.cast.headings, clock, now);
-  }
-
-  /** @param {Orbit} camera @param {number} elapsed */
-  #resize({ width, height, ratio }, elapsed) {
-    this.#slow = this.live && elapsed > SLOW.ms ? this.#slow + 1 : 0;
-    if (this.#slow === SLOW.frames) [this.#slow, this.sharpness] = [0, Math.max(SLOW.least, this.sharpness * SLOW.step)];
-    const share = Math.min(1, MOST.ratio / ratio, Math.sqrt(MOST.pixels / (width * height))) * this.sharpness,
-      [w, h] = [width, height].map((side) => Math.ceil(side * share)),
-      { domElement } = this.gl;
-    if (domElement.width !== w || domElement.height !== h) this.gl.setSize(w, h, false);
   }
 
   /** @param {import("../scenery.js").Scenery} scenery */

@@ -135,6 +135,40 @@ def test_an_easel_shows_its_picture_and_loses_it_when_it_is_taken_down(page):
     assert pixels_once(False) == 0
 
 
+def test_under_reduced_motion_the_camera_cuts_and_nothing_stirs_even_in_rain(page):
+    moved, yaws = page.evaluate(
+        """() => {
+            const { camera, renderer } = view, yaws = new Set();
+            camera.still = true;
+            stage.show((town = { ...town, weather: "rainy" }), { jump: true });
+            stage.follow("cy");
+            wind(16);
+            for (let x = 17; x > 14; x--) (change("cy", { x, trail: [[x, 11]] }), wind(1000), yaws.add(camera.now.yaw));
+            wind(1000);
+            const [first, second] = [0, 5000].map((later) => {
+                renderer.draw(frame[0], camera, 0, frame[3] + later);
+                return canvas.toDataURL();
+            });
+            camera.still = false;
+            return [first !== second, yaws.size];
+        }"""
+    )
+    assert (moved, yaws) == (False, 1)
+
+
+def test_a_slow_device_gets_fewer_pixels_until_it_keeps_up(page):
+    widths = page.evaluate(
+        """async () => {
+            const resolution = new (await import("/town/3d/resolution.js")).Resolution();
+            return [[5000, 1], [33, 999], [200, 999], [16, 2000]].map(([ms, frames]) => {
+                for (let n = 0; n < frames; n++) resolution.pace(ms);
+                return resolution.of({ width: 1200, height: 1200, ratio: 3 })[0];
+            });
+        }"""
+    )
+    assert widths == [800, 800, 320, 800]
+
+
 def test_any_footprint_work_and_good_is_modelled_in_few_draws_and_a_new_map_frees_the_old(page):
     town = odd_town()
     looks = [("home", "ship"), ("cafe", "tavern"), ("well", "barrel")]
