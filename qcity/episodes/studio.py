@@ -44,7 +44,7 @@ Post = tuple[str, bytes]
 
 def frames(reel: dict[str, Any]) -> Generator[bytes, None, None]:
     """RGBA, several whole frames at a time. Closing the iterator stops the browser."""
-    reel = {"view": "2d", "grain": 1} | reel
+    reel = {"view": "2d", "grain": 1, **reel}
     posts: Queue[Post] = Queue()
     room = threading.Semaphore(2)
 
