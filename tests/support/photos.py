@@ -4,6 +4,10 @@ import io
 
 from PIL import ExifTags, Image
 
+from moderation.verdicts import Verdict
+from qcity.pictures import hanging
+from world import scene
+
 RED, BLUE, WHITE = (220, 30, 30), (30, 30, 220), (255, 255, 255)
 
 
@@ -29,3 +33,13 @@ def phone_photo():
 
 def near(colour, wanted):
     return all(abs(one - other) < 16 for one, other in zip(colour, wanted, strict=True))
+
+
+def hung(town):
+    """Puts a described picture on one of the town's objects, and returns its key."""
+    picture = hanging.store(town, encoded(flag(), "JPEG"), author="staff:1")
+    hanging.describe(picture, "A flag.", Verdict("approve"), "en", author="staff:1")
+    with scene.hold(town.pk) as held:
+        next(iter(held.things.values())).picture = picture.key
+        hanging.follow_review(held)
+    return picture.key

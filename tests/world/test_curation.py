@@ -133,4 +133,4 @@ def test_after_any_inputs_the_town_still_runs_and_exports(hamlet, asked):
 
 
 def test_asking_for_what_is_no_curators_input_ends_without_a_tick(town):
-    assert curating.ask(town, "no_such_kind", {}, source="staff:1").status == "refused"
+    assert curating.ask(town, "overhear", {"resident": "nobody"}, source="lab").status == "refused"

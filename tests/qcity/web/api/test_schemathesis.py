@@ -13,6 +13,7 @@ from schemathesis.specs.openapi.checks import content_type_conformance, response
 
 from qcity.lab import researchers
 from tests.qcity.lab.bench import SMALL
+from tests.support.photos import hung
 from tests.support.towns import step
 from tests.support.visitors import API, Visitor, say
 
@@ -35,6 +36,7 @@ def test_no_request_finds_a_server_error_or_an_answer_that_the_schema_lacks(town
     limit(**dict.fromkeys(settings.AUDIENCE_LIMITS, "off"))
     step(town, 2)
     real = {"town": "qcity", "slug": "liam", "day": 1, "seq": 1, "name": "report.html", "table": "drawn"}
+    real["key"] = hung(town)
     ids = {"replies": ana.reply().json()["id"], "utterances": say(town, "Hello.").data["text"]}
     kim = researchers.grant("kim")
     ids["lab"] = Visitor(HTTP_AUTHORIZATION=f"Token {kim}").send(f"{API}/lab/experiments/", file=SMALL).json()["id"]

@@ -6,6 +6,7 @@ from agents.models import Decision, Memory, Mind, Relationship
 from audience import broadcast
 from moderation.models import AuditEntry
 from qcity.web.api import urls
+from tests.support.photos import hung
 from tests.support.towns import arrange, decide_now, step
 from tests.support.visitors import API, TOWN, Visitor, age, everything_public, line, public_reads, refusal, say, staff
 from world import clock, snapshots
@@ -53,12 +54,12 @@ def test_the_schema_is_valid_covers_every_route_and_describes_real_answers(town,
     assert len(schema["paths"]) == len(urls.urlpatterns) - 2  # Not itself, nor the catch-all.
     assert ana.get(f"{API}/schema/?format=yaml").content.startswith(b"openapi: 3")
 
-    reply = ana.reply().json()["id"]
+    reply, key = ana.reply().json()["id"], hung(town)
     step(town, 6)
     remember(town, "mina", "I like it here.", kind="reflection")
-    for path, operations in schema["paths"].items():  # The lab, spreadsheets and sounds have tests of their own.
-        if "get" in operations and "/lab/" not in path and ".csv" not in path and "{seq}" not in path:
-            response = ana.get(path.format(town="qcity", slug="mina", day=1, id=reply), {"time": 0})
+    for path, operations in schema["paths"].items():  # The lab, files and sounds have tests of their own.
+        if "get" in operations and "/lab/" not in path and "." not in path and "{seq}" not in path:
+            response = ana.get(path.format(town="qcity", slug="mina", day=1, id=reply, key=key), {"time": 0})
             shape = operations["get"]["responses"]["200"]["content"]["application/json"]["schema"]
             Draft202012Validator(shape | {"components": schema["components"]}).validate(response.json())
             assert "no-store" in response["Cache-Control"]
