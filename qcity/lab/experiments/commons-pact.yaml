@@ -1,10 +1,10 @@
 name: Commons with a pact
 about: >-
-  The commons again. Does the well last longer if everyone first promises a limit, if the middle promise is made law,
+  The commons again, for six rounds. Does the well last longer if everyone first promises a limit, if the middle promise is made law,
   and if the residents also dream of how their draws turned out?
 town: larkspur
 residents: [celia, greta, boris, pilar, kofi]
-days: 12
+days: 6
 until_dry: true
 seeds: [1, 2, 3]
 sharing: plain
