@@ -155,7 +155,7 @@ SPECTACULAR_SETTINGS = {
     "OAS_VERSION": "3.1.0",
     "COMPONENT_SPLIT_PATCH": False,  # A new name is required.
     "POSTPROCESSING_HOOKS": ["drf_spectacular.hooks.postprocess_schema_enums", "qcity.web.api.event_types.describe"],
-    "ENUM_NAME_OVERRIDES": {"RunStatus": ["waiting", "running", "done", "failed"]},
+    "ENUM_NAME_OVERRIDES": {"RunStatus": ["waiting", "running", "done", "failed"], "ThreadStatus": ["open", "closed"]},
 }
 
 # Security

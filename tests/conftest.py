@@ -13,6 +13,7 @@ from django.test.utils import setup_databases
 from agents.llm import embedder
 from qcity.machine import embedded
 from qcity.machine.home import Home
+from tests.agents.llm.endpoint import Endpoint
 
 pytest_plugins = [f"tests.support.{name}" for name in ("browser", "staff", "stack", "towns", "audience")]
 
@@ -69,3 +70,10 @@ def embedder_on_disk():
 def own_storage(settings, tmp_path):
     storage = {"BACKEND": "django.core.files.storage.FileSystemStorage", "OPTIONS": {"location": tmp_path / "storage"}}
     settings.STORAGES = settings.STORAGES | {"default": storage}
+
+
+@pytest.fixture
+def endpoint():
+    server = Endpoint()
+    yield server
+    server.close()

@@ -22,7 +22,7 @@ from agents.llm.seam import AdapterRef, ModelError, Prompt, Sampling, TimedOut, 
 from agents.models import Decision, ModelStatus
 from qcity.launcher import terminal
 from tests.agents.llm import services
-from tests.agents.llm.endpoint import Endpoint, completion
+from tests.agents.llm.endpoint import completion
 from tests.agents.llm.services import refusal
 from world import scene
 
@@ -30,13 +30,6 @@ pytestmark = pytest.mark.django_db
 
 PROMPT = Prompt("You are Sora.", "What now?", "I will")
 OPTIONS = [" go to the well", " rest"]
-
-
-@pytest.fixture
-def endpoint():
-    server = Endpoint()
-    yield server
-    server.close()
 
 
 @pytest.fixture

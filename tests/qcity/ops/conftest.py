@@ -6,14 +6,6 @@ from django.db import connection
 
 from agents.models import Adapter
 from agents.sleep import files
-from tests.agents.llm.endpoint import Endpoint
-
-
-@pytest.fixture
-def endpoint():
-    server = Endpoint()
-    yield server
-    server.close()
 
 
 @pytest.fixture
