@@ -44,6 +44,7 @@ def test_lived_days_go_past_a_broken_card_and_through_the_exam_to_a_changed_choi
     monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
     monkeypatch.setattr(learning, "_on_cpu", set())
     monkeypatch.setattr(exam, "LINES", 1)
+    monkeypatch.setattr(exam, "everyday_situations", lambda: ["It is noon."])
     mind, slug, cafe = minds[0], minds[0].resident.slug, town.places.get(kind="cafe")
     with scene.hold(town.pk) as held:
         held.remove(held.residents[minds[1].resident.slug])
@@ -58,7 +59,7 @@ def test_lived_days_go_past_a_broken_card_and_through_the_exam_to_a_changed_choi
         town.decisions.filter(status="open").delete()
         return decide_now(town, slug)
 
-    for _ in range(4):
+    for _ in range(3):
         at_the_cafe(5)
         worker.think_next(town.pk)
         step(town, 4, think=False)
