@@ -82,4 +82,4 @@ def tell(scene: Scene, finished: Sequence[Decision]) -> None:
             scene.emit("narration", 4, text=decision.line, **decision.cue)
 
 
-KIND = kinds.register(Kind("narrate", narrate, handicap=90))
+kinds.register(Kind("narrate", narrate, handicap=90))

@@ -1,6 +1,5 @@
 """A resident's rewarded decisions, as text to imitate. It is the baseline of `qcity bench sleep`."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,7 +13,6 @@ from world import clock
 THRESHOLDS = (0.2, 0.1, 0.05, 0.0)
 FEWEST = 5
 MOST = 200
-MOST_LEFT_OUT = 3
 
 
 @dataclass(frozen=True)
@@ -90,10 +88,3 @@ def rewarded(examples: Sequence[Example]) -> list[Example]:
         if len(good := [example for example in ranked if example.reward >= threshold]) >= FEWEST:
             return good[:MOST]
     return []
-
-
-def split(examples: Sequence[Example], seed: int) -> tuple[list[Example], list[Example]]:
-    """Those to train on, and a few left out for the exam."""
-    left_out = random.Random(seed).sample(examples, max(1, min(MOST_LEFT_OUT, len(examples) // 3)))
-    left_out.sort(key=lambda example: example.experience)  # Neighbours in time share more of their prompts.
-    return [example for example in examples if example not in left_out], left_out

@@ -65,6 +65,8 @@ NAMES = {
     "agents.routine.note_action": "agents.habits:note_action",
     "agents.routine.start": "agents.habits:start",
     "agents.sleep.beliefs.take_in": "qcity.released.wrappers:take_in",
+    "agents.sleep.examples.MOST_LEFT_OUT": "qcity.released.wrappers:MOST_LEFT_OUT",
+    "agents.sleep.examples.split": "qcity.released.wrappers:split",
     "agents.sleep.night.on_tick": "qcity.released.wrappers:on_tick",
     "agents.sleep.trainer.EPOCHS": "agents.sleep.imitation:EPOCHS",
     "agents.sleep.trainer.IGNORED": "agents.sleep.imitation:IGNORED",
